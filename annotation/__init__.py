@@ -1,0 +1,1 @@
+"""Review of aligned facts by people."""

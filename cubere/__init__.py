@@ -1,0 +1,1 @@
+"""CubeRE: extraction of hyper-relational facts from text."""

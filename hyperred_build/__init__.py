@@ -1,0 +1,1 @@
+"""The pipeline from Wikipedia and Wikidata to a dataset of hyper-relational facts."""

@@ -1,0 +1,1 @@
+"""The SQL of the pipeline, and the named queries of `hyperred query`."""

@@ -1,11 +1,17 @@
 """HyperRED's JSON Lines format: one sentence a line, with its facts. Needs no torch."""
 
 import json
+import re
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
+from cubere.errors import CubeREError, first_line
 from cubere.text import Span
+
+T = TypeVar("T")
 
 SPLITS = ("train", "dev", "test")
 
@@ -19,6 +25,20 @@ class Fact(NamedTuple):
     qualifier: str
     value: Span
 
+    @property
+    def spans(self) -> tuple[Span, Span, Span]:
+        """The head, the tail and the value."""
+        return self.head, self.tail, self.value
+
+    def lies_within(self, start: int, end: int) -> bool:
+        """Tell whether all three spans are inside these tokens."""
+        return all(start <= span[0] and span[1] <= end for span in self.spans)
+
+    def shifted(self, offset: int) -> "Fact":
+        """Return the fact with its spans moved by so many tokens."""
+        head, tail, value = ((start + offset, end + offset) for start, end in self.spans)
+        return Fact(head, self.relation, tail, self.qualifier, value)
+
 
 @dataclass(frozen=True)
 class Sentence:
@@ -27,13 +47,28 @@ class Sentence:
     tokens: tuple[str, ...]
     facts: tuple[Fact, ...] = ()
 
-    def to_line(self) -> str:
-        """Return the sentence as a line of a split's file, with the facts of one triplet grouped under it."""
+    @classmethod
+    def from_record(cls, record: object) -> "Sentence":
+        """Read the object on one line, keeping the order of its facts. Raise ValueError if it is malformed."""
+        tokens = tokens_of(record)
+        facts = []
+        for relation in field(record, "relations", list):
+            head, tail = _span(relation, "head", len(tokens)), _span(relation, "tail", len(tokens))
+            label = field(relation, "label", str)
+            if not field(relation, "qualifiers", list):
+                raise ValueError(f'the relation "{label}" has no qualifier')
+            for qualifier in relation["qualifiers"]:
+                value = _span(qualifier, "span", len(tokens))
+                facts.append(Fact(head, label, tail, field(qualifier, "label", str), value))
+        return cls(tokens, tuple(facts))
+
+    def to_record(self) -> dict[str, Any]:
+        """Return the object for a line of a split's file, with the facts of one triplet grouped under it."""
         qualifiers: defaultdict[tuple[Span, Span, str], list[dict[str, Any]]] = defaultdict(list)
         for fact in sorted(set(self.facts)):
             qualifiers[fact.head, fact.tail, fact.relation].append({"span": fact.value, "label": fact.qualifier})
-        entities = sorted({span for fact in self.facts for span in (fact.head, fact.tail, fact.value)})
-        record = {
+        entities = sorted({span for fact in self.facts for span in fact.spans})
+        return {
             "tokens": self.tokens,
             "entities": [{"span": span, "label": "Entity"} for span in entities],
             "relations": [
@@ -41,4 +76,91 @@ class Sentence:
                 for (head, tail, label), group in qualifiers.items()
             ],
         }
-        return json.dumps(record) + "\n"
+
+    def to_line(self) -> str:
+        """Return the sentence as a line of a split's file."""
+        return json.dumps(self.to_record()) + "\n"
+
+
+def read_splits(source: str | Path) -> dict[str, list[Sentence]]:
+    """Read a build folder, a folder of splits, or a dataset on the Hugging Face Hub. Only train must be there."""
+    if Path(source).is_dir():
+        splits = _read_folder(Path(source))
+    elif re.fullmatch(r"\w[\w.-]*/[\w.-]+", str(source)) and not Path(source).exists():
+        splits = _read_hub(str(source))
+    else:
+        raise CubeREError(f"{source} is not a folder: give one that holds train.json, dev.json and test.json")
+    if not any(sentence.facts for sentence in splits["train"]):
+        raise CubeREError(f"the train split of {source} has no facts to learn from")
+    return splits
+
+
+def read_sentences(path: Path) -> list[Sentence]:
+    """Read one split's file."""
+    return [sentence for _, sentence in read_lines(path, lambda line: Sentence.from_record(json.loads(line)))]
+
+
+def read_lines(path: Path, parse: Callable[[str], T]) -> Iterator[tuple[int, T]]:
+    """Parse each line that is not blank, and yield it with its number. An error names the file and the line."""
+    with path.open("rb") as lines:
+        for number, raw in enumerate(lines, start=1):
+            try:
+                if (line := raw.decode("utf-8-sig").rstrip("\r\n")).strip():
+                    yield number, parse(line)
+            except UnicodeDecodeError:
+                raise CubeREError(f"{path}, line {number}: not UTF-8; save the file as UTF-8") from None
+            except json.JSONDecodeError as error:
+                problem = f"expected one JSON object a line ({error.msg}: column {error.colno})"
+                raise CubeREError(f"{path}, line {number}: {problem}") from None
+            except ValueError as error:
+                raise CubeREError(f"{path}, line {number}: {error}") from None
+
+
+def field(record: object, name: str, kind: type[T]) -> T:
+    """Return a field of a JSON object. Raise ValueError if it is absent or of another type."""
+    if not isinstance(record, dict):
+        raise ValueError(f'expected an object with "{name}", not {record!r:.40}')
+    if not isinstance(value := record.get(name), kind):
+        raise ValueError(f'"{name}" must be a {kind.__name__}' if name in record else f'"{name}" is missing')
+    return value
+
+
+def tokens_of(record: object) -> tuple[str, ...]:
+    """Return the tokens of a JSON object. Raise ValueError if it has none."""
+    tokens = field(record, "tokens", list)
+    if not tokens or not all(isinstance(token, str) for token in tokens):
+        raise ValueError('"tokens" must hold one or more strings')
+    return tuple(tokens)
+
+
+def _span(record: object, name: str, length: int) -> Span:
+    match span := field(record, name, list):
+        case [int(start), int(end)] if 0 <= start < end <= length:
+            return start, end
+    raise ValueError(f'"{name}" is {span}, which is not a span [start, end) within the {length} tokens')
+
+
+def _read_folder(folder: Path) -> dict[str, list[Sentence]]:
+    for place in (folder, folder / "dataset"):
+        for suffix in (".json", ".jsonl"):
+            files = {split: place / f"{split}{suffix}" for split in SPLITS}
+            if files["train"].exists():
+                return {split: read_sentences(file) if file.exists() else [] for split, file in files.items()}
+    raise CubeREError(f"{folder} holds neither train.json nor dataset/train.json")
+
+
+def _read_hub(name: str) -> dict[str, list[Sentence]]:
+    import datasets
+
+    try:
+        dataset = datasets.load_dataset(name)
+    except OSError as error:
+        raise CubeREError(f"{name} is neither a folder nor a dataset on the Hub: {first_line(error)}") from None
+    splits: dict[str, list[Sentence]] = {split: [] for split in SPLITS}
+    for split, hub_split in zip(SPLITS, ("train", "validation", "test"), strict=True):
+        for number, record in enumerate(dataset.get(hub_split, ()), start=1):
+            try:
+                splits[split].append(Sentence.from_record(record))
+            except ValueError as error:
+                raise CubeREError(f"{name}, row {number} of {hub_split}: {error}") from None
+    return splits

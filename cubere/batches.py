@@ -1,0 +1,92 @@
+"""From tokenised sentences to padded tensors on a device."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from cubere.data import Fact
+
+Arrays = dict[str, NDArray[Any]]
+Batch = dict[str, Tensor]
+
+LENGTH_STEP = 16
+"""Fixed shapes are padded to multiples of this, so that a few CUDA graphs cover all batches."""
+
+
+class Window(NamedTuple):
+    """A sentence, or a part of a very long one, as the encoder reads it. Spans count from its first word."""
+
+    sentence: int
+    offset: int
+    pieces: list[int]
+    first_pieces: list[int]
+    facts: tuple[Fact, ...]
+
+    @property
+    def words(self) -> int:
+        """The number of words."""
+        return len(self.first_pieces)
+
+
+@dataclass(frozen=True)
+class Group:
+    """Windows of like length that pass through the model together, and the shape that they are padded to."""
+
+    windows: Sequence[Window]
+    rows: int
+    pieces: int
+    words: int
+    facts: int
+
+    def inputs(self) -> Arrays:
+        """Return what the encoder reads, and the number of words in each row."""
+        pieces = np.zeros((self.rows, self.pieces), np.int64)
+        attended = np.zeros((self.rows, self.pieces), np.bool_)
+        first_pieces = np.zeros((self.rows, self.words), np.int64)
+        lengths = np.zeros(self.rows, np.int64)
+        attended[:, 0] = True  # a row of padding must attend to something
+        for row, window in enumerate(self.windows):
+            pieces[row, : len(window.pieces)] = window.pieces
+            attended[row, : len(window.pieces)] = True
+            first_pieces[row, : window.words] = window.first_pieces
+            lengths[row] = window.words
+        return {"pieces": pieces, "attended": attended, "first_pieces": first_pieces, "lengths": lengths}
+
+
+def groups(windows: Iterable[Window], *, budget: int, fixed_shapes: bool = False) -> Iterator[Group]:
+    """Sort windows by length and cut them into groups of at most `budget` pieces, padding included."""
+    ordered = sorted(windows, key=lambda window: len(window.pieces), reverse=True)
+    start = 0
+    while start < len(ordered):
+        length = _round_up(len(ordered[start].pieces)) if fixed_shapes else len(ordered[start].pieces)
+        rows = max(1, min(len(ordered), budget // length))
+        members = ordered[start : start + rows]
+        facts = max(1, *(len(window.facts) for window in members))
+        if fixed_shapes:
+            yield Group(members, rows, length, length, _round_up(facts))
+        else:
+            yield Group(members, len(members), length, max(window.words for window in members), facts)
+        start += rows
+
+
+def to_device(arrays: Arrays, device: torch.device) -> Batch:
+    """Copy arrays to a device. To a GPU they go from pinned memory, so the host prepares the next ones meanwhile."""
+    tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
+    if device.type == "cuda":
+        return {name: tensor.pin_memory().to(device, non_blocking=True) for name, tensor in tensors.items()}
+    return {name: tensor.to(device) for name, tensor in tensors.items()}
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """Compute in bfloat16 on a GPU that has it, and in float32 elsewhere."""
+    enabled = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.autocast(device.type, torch.bfloat16, enabled=enabled)
+
+
+def _round_up(count: int) -> int:
+    return count + -count % LENGTH_STEP

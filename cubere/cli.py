@@ -1,0 +1,151 @@
+"""The `cubere` command. Torch is imported only by the commands that need it."""
+
+import json
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+
+from cubere.data import read_sentences
+from cubere.errors import CubeREError, require_training_extra
+from cubere.files import replacing
+from cubere.models import DEFAULT_MODEL, MODELS
+from cubere.passages import read_passages, split_text
+from cubere.scoring import Score, one_label_per_cell, score
+
+_SENTENCES_AT_ONCE = 10_000
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """Run a command. A fault that the user can mend ends in one line, with no traceback."""
+    arguments = _parser().parse_args(argv)
+    try:
+        arguments.command(arguments)
+    except BrokenPipeError:
+        sys.exit(141)
+    except CubeREError as error:
+        sys.exit(f"cubere: {error}")
+    except OSError as error:
+        sys.exit(f"cubere: {error.filename}: {error.strerror}" if error.filename else f"cubere: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(prog="cubere", description="Train, run and score extractors of hyper-relational facts.")
+    commands = parser.add_subparsers(required=True)
+
+    train = commands.add_parser("train", help="train a model, or resume training it")
+    train.set_defaults(command=_train)
+    train.add_argument("data", help="a build folder, a folder with train.json, or a dataset on the Hugging Face Hub")
+    train.add_argument("--out", type=Path, required=True, metavar="MODEL_DIR", help="where the model goes")
+    train.add_argument("--model", choices=MODELS, default=DEFAULT_MODEL, help="default: %(default)s")
+    train.add_argument("--encoder", metavar="NAME", help="a Hugging Face encoder or its folder; default: the paper's")
+    train.add_argument("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
+    train.add_argument("--overwrite", action="store_true", help="replace a run with other data or settings")
+    recipe = train.add_argument_group("recipe", "by default chosen from the size of the data and of the encoder")
+    recipe.add_argument("--epochs", type=int, metavar="N")
+    recipe.add_argument("--batch-size", type=int, metavar="N", help="sentences a step, over all devices")
+    recipe.add_argument("--encoder-rate", type=float, metavar="RATE", help="the encoder's learning rate")
+    recipe.add_argument("--head-rate", type=float, metavar="RATE", help="the learning rate of the layers above it")
+
+    predict = commands.add_parser("predict", help="extract facts from text")
+    predict.set_defaults(command=_predict)
+    predict.add_argument("model", type=Path, help="a folder that `cubere train` wrote")
+    source = predict.add_mutually_exclusive_group(required=True)
+    source.add_argument("--text", help="one or more sentences")
+    source.add_argument("--input", type=Path, metavar="FILE", help='plain text, or JSON Lines of "text" or "tokens"')
+    predict.add_argument("--out", type=Path, metavar="FILE", help="write JSON Lines here, instead of printing facts")
+    predict.add_argument("--threshold", type=_share, default=0.0, help="the least confidence to keep, from 0 to 1")
+
+    compare = commands.add_parser("score", help="score predictions against gold facts")
+    compare.set_defaults(command=_score)
+    compare.add_argument("predicted", type=Path, help="HyperRED JSON Lines, as `cubere predict --out` writes")
+    compare.add_argument("gold", type=Path, help="HyperRED JSON Lines")
+    compare.add_argument("--by-label", action="store_true", help="also list each relation and qualifier")
+    compare.add_argument("--one-label-per-cell", action="store_true", help="reduce the gold as the paper did")
+    compare.add_argument("--json", action="store_true", help="print all scores as JSON")
+    return parser
+
+
+def _train(arguments: Namespace) -> None:
+    require_training_extra()
+    from cubere.training import train
+
+    results = train(**{name: value for name, value in vars(arguments).items() if name != "command"})
+    rows = {}
+    for split, scores in (("dev", results["dev"]), ("test", results["test"])):
+        if scores:
+            rows |= {f"{split} fact": scores["fact"], f"{split} triplet": scores["triplet"]}
+    print(f"The model of epoch {results['best_epoch']} is in {arguments.out}")
+    if rows:
+        print(_table("", rows))
+
+
+def _predict(arguments: Namespace) -> None:
+    source, out = arguments.input, arguments.out
+    if out and out.exists() and (not out.is_file() or (source and out.samefile(source))):
+        raise CubeREError(f"--out must be a file other than the input, which {out} is not")
+    require_training_extra()
+    from cubere.extractor import Extractor
+
+    model = Extractor.from_pretrained(arguments.model)
+    numbered = read_passages(source) if source else ((1, passage) for passage in split_text(arguments.text))
+    sentences = facts = 0
+    with ExitStack() as stack:
+        file = stack.enter_context(stack.enter_context(replacing(out)).open("w")) if out else None
+        while chunk := list(islice(numbered, _SENTENCES_AT_ONCE)):
+            found = model.extract([passage.tokens for _, passage in chunk], threshold=arguments.threshold)
+            sentences, facts = sentences + len(chunk), facts + sum(map(len, found))
+            for (line, passage), its_facts in zip(chunk, found, strict=True):
+                if file:
+                    print(json.dumps({"line": line, **passage.to_record(its_facts)}), file=file)
+                else:
+                    sys.stdout.writelines(f"{extraction}\n" for extraction in passage.extractions(its_facts))
+    if out or not facts:
+        print(f"Sentences read: {sentences:,}. Facts found: {facts:,}.", file=sys.stderr)
+
+
+def _score(arguments: Namespace) -> None:
+    predicted, gold = read_sentences(arguments.predicted), read_sentences(arguments.gold)
+    if not gold:
+        raise CubeREError(f"{arguments.gold} has no sentences")
+    answered, asked = {sentence.tokens for sentence in predicted}, {sentence.tokens for sentence in gold}
+    if strangers := [sentence.tokens for sentence in predicted if sentence.tokens not in asked]:
+        raise CubeREError(
+            f"{arguments.gold} lacks {len(strangers):,} of the sentences in {arguments.predicted}, such as"
+            f' "{" ".join(strangers[0]):.60}". Sentences are matched by their tokens'
+        )
+    if missing := len(asked - answered):
+        print(f"Gold sentences with no line of predictions, counted as empty: {missing:,}", file=sys.stderr)
+
+    scores = score(predicted, map(one_label_per_cell, gold) if arguments.one_label_per_cell else gold)
+    if arguments.json:
+        print(json.dumps(scores, indent=2))
+        return
+    tables = {"": {"fact": scores["fact"], "triplet": scores["triplet"]}, "category": scores["by_category"]}
+    if arguments.by_label:
+        tables |= {"relation": scores["by_relation"], "qualifier": scores["by_qualifier"]}
+    print("\n\n".join(_table(title, rows) for title, rows in tables.items()))
+
+
+def _table(title: str, rows: Mapping[str, Score]) -> str:
+    width = max(12, *map(len, [title, *rows]))
+
+    def line(name: str, cells: Iterable[str]) -> str:
+        return name.ljust(width) + "".join(cell.rjust(11) for cell in cells)
+
+    lines = [line(title, ("precision", "recall", "F1", "gold"))]
+    for name, row in rows.items():
+        lines.append(
+            line(name, (f"{row['precision']:.3f}", f"{row['recall']:.3f}", f"{row['f1']:.3f}", f"{row['gold']:,}"))
+        )
+    return "\n".join(lines)
+
+
+def _share(text: str) -> float:
+    if not 0 <= (share := float(text)) <= 1:
+        raise ArgumentTypeError(f"{text} is not between 0 and 1")
+    return share

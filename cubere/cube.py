@@ -1,0 +1,139 @@
+"""CubeRE, the cube-filling model of Chia et al. (2022). Equation numbers are the paper's."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from cubere.batches import Arrays, Batch, Group, Window
+from cubere.decoding import ENTITY, FIRST_QUALIFIER, FIRST_RELATION, NULL, PrunedScores, decode, outer
+from cubere.encoder import WordEncoder
+from cubere.extractor import Extractor, Found
+
+_PAIR_WIDTH = 150
+_EPSILON = 1e-12
+_PADDING = -100
+"""The label that cross-entropy ignores."""
+
+
+class PairLayer(nn.Module):
+    """Equation 2. A linear map of two joined vectors is a sum of two maps, so each word is projected only once."""
+
+    def __init__(self, width: int, dropout: float) -> None:
+        super().__init__()
+        self.linear = _linear(2 * width, _PAIR_WIDTH)
+        self.finish = nn.Sequential(nn.GELU(), nn.LayerNorm(_PAIR_WIDTH, eps=_EPSILON), nn.Dropout(dropout))
+
+    def forward(self, words: Tensor) -> Tensor:
+        """Represent every pair of words: (rows, n, width) to (rows, n, n, 150)."""
+        heads, tails = self._project(words)
+        pairs: Tensor = self.finish(heads[:, :, None] + tails[:, None, :])
+        return pairs
+
+    def diagonal(self, words: Tensor) -> Tensor:
+        """Represent only each word's pair with itself: (rows, n, width) to (rows, n, 150)."""
+        pairs: Tensor = self.finish(torch.add(*self._project(words)))
+        return pairs
+
+    def _project(self, words: Tensor) -> tuple[Tensor, Tensor]:
+        for_heads, for_tails = self.linear.weight.chunk(2, dim=1)
+        return functional.linear(words, for_heads, self.linear.bias), functional.linear(words, for_tails)
+
+
+class CubeRE(Extractor):
+    """Fills a table of entities and relations, then a cube of qualifiers over the likeliest entity words."""
+
+    name = "cubere"
+    default_encoder = "google-bert/bert-base-uncased"
+
+    def __init__(
+        self, encoder: WordEncoder, *, relations: list[str], qualifiers: list[str], dropout: float, kept_words: int = 20
+    ) -> None:
+        super().__init__(encoder, relations=relations, qualifiers=qualifiers, dropout=dropout, kept_words=kept_words)
+        self.kept_words = kept_words
+        table_classes, cube_classes = FIRST_RELATION + len(relations), FIRST_QUALIFIER + len(qualifiers)
+        self.table_pairs = PairLayer(encoder.width, dropout)
+        self.table_head = nn.Sequential(_linear(_PAIR_WIDTH, table_classes), nn.LayerNorm(table_classes, eps=_EPSILON))
+        self.cube_pairs = PairLayer(encoder.width, dropout)
+        self.bilinear = nn.Parameter(torch.zeros(cube_classes, _PAIR_WIDTH, encoder.width))
+        self.logit_dropout = nn.Dropout(dropout / 2)
+
+    def targets(self, group: Group, batch: Sequence[Window]) -> Arrays:
+        """Fill the gold table. The cube stays a list of boxes until pruning has chosen its words."""
+        table = np.full((group.rows, group.words, group.words), _PADDING, np.int16)
+        boxes = np.zeros((group.rows, group.facts, 3, 2), np.int64)
+        box_labels = np.full((group.rows, 1 + group.facts), NULL, np.int64)
+        for row, window in enumerate(group.windows):
+            table[row, : window.words, : window.words] = NULL
+            for start, end in (span for fact in window.facts for span in fact.spans):
+                table[row, start:end, start:end] = ENTITY
+            for number, fact in enumerate(window.facts):
+                table[row, slice(*fact.head), slice(*fact.tail)] = FIRST_RELATION + self.relations.index(fact.relation)
+                boxes[row, number] = fact.spans
+                box_labels[row, 1 + number] = FIRST_QUALIFIER + self.qualifiers.index(fact.qualifier)
+        cells = np.array([(window.words**2, min(window.words, self.kept_words) ** 3) for window in batch]).sum(0)
+        return {"table": table, "boxes": boxes, "box_labels": box_labels, "cells": cells}
+
+    def loss(self, batch: Batch) -> Tensor:
+        """Equations 6 to 8, each averaged over the cells of the whole batch."""
+        words = self.encoder(batch)
+        table = self.table_head(self.table_pairs(words))
+        positions, real = self.prune(table[..., ENTITY].diagonal(dim1=1, dim2=2), batch["lengths"])
+        cube = self._cube(_select(words, positions))
+        table_loss = self._summed_loss(table, batch["table"].long())
+        cube_loss = self._summed_loss(cube, gold_cube(batch, positions, real))
+        return table_loss / batch["cells"][0] + cube_loss / batch["cells"][1]
+
+    def find(self, batch: Batch) -> list[Found]:
+        """Decode the scores."""
+        return decode(self(batch), self.relations, self.qualifiers)
+
+    def forward(self, batch: Batch) -> PrunedScores:
+        """Score only the cells that decoding reads: the table's diagonal, then all among the kept words."""
+        words = self.encoder(batch)
+        positions, real = self.prune(self.table_head(self.table_pairs.diagonal(words))[..., ENTITY], batch["lengths"])
+        kept = _select(words, positions)
+        return PrunedScores(positions, real, self.table_head(self.table_pairs(kept)), self._cube(kept))
+
+    def prune(self, entity_scores: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """Equation 4: return the places of the best words in order, and which are real. Padding never evicts one."""
+        width = entity_scores.shape[1]
+        padding = torch.arange(width, device=lengths.device) >= lengths[:, None]
+        best = entity_scores.detach().masked_fill(padding, -torch.inf).topk(min(self.kept_words, width)).indices
+        positions = best.sort().values
+        return positions, positions < lengths[:, None]
+
+    def _cube(self, kept: Tensor) -> Tensor:
+        """Equation 5 as g·(U·h): U meets the m values rather than the m² pairs, which takes a fifteenth of the work."""
+        rows, m, _ = kept.shape
+        values = functional.linear(kept, self.bilinear.flatten(0, 1)).view(rows, -1, _PAIR_WIDTH)
+        cube: Tensor = self.cube_pairs(kept).flatten(1, 2) @ values.mT
+        return cube.view(rows, m, m, m, -1)
+
+    def _summed_loss(self, logits: Tensor, labels: Tensor) -> Tensor:
+        logits = self.logit_dropout(logits).flatten(0, -2).float()
+        return functional.cross_entropy(logits, labels.flatten(), ignore_index=_PADDING, reduction="none").sum()
+
+
+def gold_cube(batch: Batch, positions: Tensor, real: Tensor) -> Tensor:
+    """Label the pruned cube, (rows, m, m, m), giving each cell the label of the last box that covers it."""
+    starts, ends = batch["boxes"][..., None].unbind(-2)
+    inside = (starts <= positions[:, None, None]) & (positions[:, None, None] < ends)
+    covered = outer(*inside.unbind(2)).flatten(2)
+    numbers = torch.arange(1, covered.shape[1] + 1, device=covered.device, dtype=torch.int16)
+    labels = batch["box_labels"].gather(1, (covered * numbers[:, None]).amax(1).long())
+    real_cells = outer(real, real, real)
+    return labels.view_as(real_cells).masked_fill(~real_cells, _PADDING)
+
+
+def _select(words: Tensor, positions: Tensor) -> Tensor:
+    return words.gather(1, positions[..., None].expand(-1, -1, words.shape[-1]))
+
+
+def _linear(inputs: int, outputs: int) -> nn.Linear:
+    layer = nn.Linear(inputs, outputs)
+    nn.init.normal_(layer.weight, std=0.02)
+    nn.init.zeros_(layer.bias)
+    return layer

@@ -1,0 +1,89 @@
+"""Any Hugging Face encoder, as a function from words to vectors (equation 1)."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import Any
+
+from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from cubere.batches import LENGTH_STEP, Batch, Window
+from cubere.data import Sentence
+from cubere.errors import CubeREError, first_line
+
+_LONGEST_WINDOW = 256
+"""In pieces. The table grows with its square, and one HyperRED sentence in 5,000 is longer."""
+
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+"""All but cuDNN's kernel, which is compiled anew for every shape."""
+
+
+class WordEncoder(nn.Module):
+    """A transformer and its tokenizer. Each word is tokenised alone and stands for its first piece."""
+
+    def __init__(self, source: str | Path, *, pretrained: bool = True) -> None:
+        """Load from the Hub or a folder. Unless `pretrained`, the weights are random and need not be there."""
+        super().__init__()
+        try:
+            self.config = AutoConfig.from_pretrained(source)
+            self.tokenizer: Any = AutoTokenizer.from_pretrained(source)
+            network = AutoModel.from_pretrained(source) if pretrained else AutoModel.from_config(self.config)
+        except (OSError, ValueError) as error:
+            raise CubeREError(f"cannot load the encoder {source}: {first_line(error)}") from None
+        self.network = (network.get_encoder() if self.config.is_encoder_decoder else network).float()
+        self.width: int = self.config.hidden_size
+
+        probe = self.tokenizer("a", return_special_tokens_mask=True)
+        ordinary = [index for index, special in enumerate(probe.special_tokens_mask) if not special]
+        self._opening: list[int] = probe.input_ids[: ordinary[0]]
+        self._closing: list[int] = probe.input_ids[ordinary[-1] + 1 :]
+        longest = min(_LONGEST_WINDOW, getattr(self.config, "max_position_embeddings", _LONGEST_WINDOW))
+        self._room = longest - longest % LENGTH_STEP - len(self._opening) - len(self._closing)
+
+    def save(self, folder: Path) -> None:
+        """Write the configuration and the tokenizer. The weights are saved with the model that holds them."""
+        self.config.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+
+    def forward(self, batch: Batch) -> Tensor:
+        """Return the vector of each word: (rows, words, width)."""
+        with sdpa_kernel(_ATTENTION):
+            states: Tensor = self.network(input_ids=batch["pieces"], attention_mask=batch["attended"]).last_hidden_state
+        return states.gather(1, batch["first_pieces"][..., None].expand(-1, -1, self.width))
+
+    def layers_above(self, parameter_name: str) -> int:
+        """Count the layers above a parameter's own. Embeddings belong to no layer and get 0."""
+        layer = re.search(r"\.(\d+)\.", parameter_name)
+        return self.config.num_hidden_layers - 1 - int(layer[1]) if layer else 0
+
+    def windows(self, sentences: Sequence[Sentence]) -> list[Window]:
+        """Cut sentences into pieces. One that is too long becomes several windows, which overlap by half."""
+        pieces_of = self._pieces(list({word for sentence in sentences for word in sentence.tokens}))
+        windows = []
+        for number, sentence in enumerate(sentences):
+            words = [pieces_of[word] for word in sentence.tokens]
+            for start, end in self._cuts(words):
+                pieces = [*self._opening, *chain.from_iterable(words[start:end]), *self._closing]
+                first_pieces = list(accumulate(map(len, words[start : end - 1]), initial=len(self._opening)))
+                facts = tuple(fact.shifted(-start) for fact in sentence.facts if fact.lies_within(start, end))
+                windows.append(Window(number, start, pieces, first_pieces, facts))
+        return windows
+
+    def _pieces(self, words: list[str]) -> dict[str, list[int]]:
+        """Give each word at least one piece, and few enough that it leaves room in a window for its neighbours."""
+        spaced = [f" {word}" for word in words]  # byte-level tokenizers mark the start of a word by its space
+        encoded = self.tokenizer(spaced, add_special_tokens=False, verbose=False).input_ids if words else []
+        unknown, most = [self.tokenizer.unk_token_id or 0], self._room // 4
+        return {word: pieces[:most] or unknown for word, pieces in zip(words, encoded, strict=True)}
+
+    def _cuts(self, words: list[list[int]]) -> Iterator[tuple[int, int]]:
+        pieces_before = list(accumulate(map(len, words), initial=0))
+        start = end = 0
+        while end < len(words):
+            end = bisect_right(pieces_before, pieces_before[start] + self._room) - 1
+            yield start, end
+            start = bisect_left(pieces_before, pieces_before[start] + self._room // 2)

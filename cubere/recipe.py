@@ -1,0 +1,47 @@
+"""Hyperparameters, chosen from the size of the data and of the encoder. Needs no torch."""
+
+from dataclasses import dataclass
+from math import ceil
+
+_LARGE_DATA = 20_000
+"""From half the paper's 39,840 sentences, its own recipe applies."""
+
+_FEWEST_STEPS = 1000
+_BASE_WIDTH = 768
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to train. The defaults are the paper's."""
+
+    epochs: int = 30
+    batch_size: int = 32
+    encoder_rate: float = 5e-5
+    head_rate: float = 5e-5
+    dropout: float = 0.4
+    layer_decay: float = 0.9
+    warmup: float = 0.2
+
+    def __str__(self) -> str:
+        return (
+            f"{self.epochs} epochs, batches of {self.batch_size}, learning rate {self.encoder_rate:.2g} for the encoder"
+            f" and {self.head_rate:.2g} for the heads, dropout {self.dropout:g} in the heads"
+        )
+
+    def rate_factor(self, step: int, steps: int) -> float:
+        """Return the share of the full rates for a step, counted from 0: a linear rise, then a linear fall."""
+        rise = ceil(self.warmup * steps)
+        return (step + 1) / rise if step < rise else (steps - step) / (steps - rise)
+
+
+def choose_recipe(sentences: int, encoder_width: int) -> Recipe:
+    """Choose the paper's recipe for data of its size, and one that learns in far fewer steps for small data.
+
+    An encoder narrower than BERT-base needs, and bears, a higher rate.
+    """
+    rate = Recipe.encoder_rate * min(4, max(1, (_BASE_WIDTH / encoder_width) ** 2))
+    if sentences >= _LARGE_DATA:
+        return Recipe(encoder_rate=rate, head_rate=rate)
+    batch_size = min(16, ceil(sentences / 8))
+    epochs = max(20, ceil(_FEWEST_STEPS / ceil(sentences / batch_size)))
+    return Recipe(epochs=epochs, batch_size=batch_size, encoder_rate=rate, head_rate=1e-3, dropout=0.0)

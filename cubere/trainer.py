@@ -1,0 +1,130 @@
+"""Optimisation, a step at a time, on one device or several."""
+
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from safetensors import safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+from cubere.batches import Batch, Window, groups, mixed_precision, to_device
+from cubere.extractor import Extractor
+from cubere.files import replacing
+from cubere.graphs import Graphed
+from cubere.recipe import Recipe
+
+_LARGEST_GRADIENT_NORM = 5.0
+_GPU_PIECES_AT_ONCE = 4096
+_CPU_PIECES_AT_ONCE = 320
+"""A random batch is half padding. A CPU gains by running it as a few groups of like length; a GPU, as one."""
+
+
+class Trainer:
+    """Takes a model through a recipe. A step depends only on the seed and its number, so a run can resume at any."""
+
+    def __init__(
+        self, model: Extractor, windows: Sequence[Window], recipe: Recipe, *, seed: int, accelerator: Accelerator
+    ) -> None:
+        self.model = model.to(accelerator.device)
+        self.recipe = recipe
+        self.steps_per_epoch = ceil(len(windows) / recipe.batch_size)
+        self.steps = recipe.epochs * self.steps_per_epoch
+        self.step = 0
+        self._windows = windows
+        self._seed = seed
+        self._accelerator = accelerator
+        self._on_gpu = accelerator.device.type == "cuda"
+        self._gradients = _flat_gradients(model)
+        self._loss = torch.zeros((), device=accelerator.device)
+        self._optimizer = make_optimizer(model, recipe)
+        self._backward = Graphed(self._accumulate) if self._on_gpu else self._accumulate
+
+    def run(self) -> Iterator[Tensor]:
+        """Take the remaining steps, and yield the loss of each. It stays on the device, so that nothing waits."""
+        for epoch in range(self.step // self.steps_per_epoch, self.recipe.epochs):
+            shuffled = random.Random(f"{self._seed} {epoch}").sample(self._windows, len(self._windows))
+            size = self.recipe.batch_size
+            for start in range(self.step % self.steps_per_epoch * size, len(shuffled), size):
+                loss = self.backward(shuffled[start : start + size])
+                self._update()
+                yield loss
+
+    def backward(self, batch: Sequence[Window]) -> Tensor:
+        """Set the gradients to those of a batch's loss, and return it. Each process works on its share of the batch."""
+        rank, processes = self._accelerator.process_index, self._accelerator.num_processes
+        torch.manual_seed(random.Random(f"{self._seed} {self.step} {rank}").getrandbits(63))
+        if not self.model.training:
+            self.model.train()
+        self._gradients.zero_()
+        self._loss.zero_()
+        budget = _GPU_PIECES_AT_ONCE if self._on_gpu else _CPU_PIECES_AT_ONCE
+        for group in groups(batch[rank::processes], budget=budget, fixed_shapes=self._on_gpu):
+            self._backward(to_device(group.inputs() | self.model.targets(group, batch), self.model.device))
+        if processes > 1:
+            torch.distributed.all_reduce(self._gradients)
+            torch.distributed.all_reduce(self._loss)
+        return self._loss.clone()
+
+    def save(self, path: Path, notes: dict[str, Any]) -> None:
+        """Write the weights, the optimiser's moments and the step to one file, with the caller's notes."""
+        tensors = {f"weights/{name}": parameter.detach() for name, parameter in self.model.named_parameters()}
+        for index, state in self._optimizer.state_dict()["state"].items():
+            tensors |= {f"{index}/{name}": tensor for name, tensor in state.items()}
+        with replacing(path) as partial:
+            save_file(tensors, partial, {"step": str(self.step), "notes": json.dumps(notes)})
+
+    def load(self, path: Path) -> Any:
+        """Continue from what `save` wrote, and return the notes."""
+        state: defaultdict[int, dict[str, Tensor]] = defaultdict(dict)
+        with safe_open(path, "pt") as file:
+            metadata = file.metadata()
+            for key in file.offset_keys():
+                owner, name = key.split("/")
+                if owner == "weights":
+                    self.model.get_parameter(name).data.copy_(file.get_tensor(key))
+                else:
+                    state[int(owner)][name] = file.get_tensor(key).clone()
+        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": state})
+        self.step = int(metadata["step"])
+        return json.loads(metadata["notes"])
+
+    def _accumulate(self, batch: Batch) -> None:
+        with mixed_precision(self.model.device):
+            loss = self.model.loss(batch)
+        loss.backward()
+        self._loss += loss.detach()
+
+    def _update(self) -> None:
+        self._gradients *= (_LARGEST_GRADIENT_NORM / self._gradients.dot(self._gradients).sqrt()).clamp(max=1)
+        for group in self._optimizer.param_groups:
+            group["lr"] = group["full_rate"] * self.recipe.rate_factor(self.step, self.steps)
+        self._optimizer.step()
+        self.step += 1
+
+
+def make_optimizer(model: Extractor, recipe: Recipe) -> torch.optim.AdamW:
+    """Return the authors' AdamW, whose rate falls with each encoder layer down from the top."""
+    by_rate: defaultdict[float, list[nn.Parameter]] = defaultdict(list)
+    for name, parameter in model.named_parameters():
+        if name.startswith("encoder."):
+            by_rate[recipe.encoder_rate * recipe.layer_decay ** model.encoder.layers_above(name)].append(parameter)
+        else:
+            by_rate[recipe.head_rate].append(parameter)
+    rates = [{"params": parameters, "lr": rate, "full_rate": rate} for rate, parameters in by_rate.items()]
+    return torch.optim.AdamW(rates, betas=(0.9, 0.9), eps=1e-12, weight_decay=1e-5, fused=True)
+
+
+def _flat_gradients(model: Extractor) -> Tensor:
+    """Make every gradient a view of one tensor, which graphs can write to and one call can clear, clip or share."""
+    sizes = [parameter.numel() for parameter in model.parameters()]
+    gradients = torch.zeros(sum(sizes), device=model.device)
+    for parameter, gradient in zip(model.parameters(), gradients.split(sizes), strict=True):
+        parameter.grad = gradient.view_as(parameter)
+    return gradients

@@ -1,0 +1,181 @@
+"""A training run: from a dataset to a folder with the best checkpoint and its scores."""
+
+import hashlib
+import json
+import math
+import shutil
+import time
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, TypedDict, cast
+
+import torch
+import transformers
+from accelerate import Accelerator
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from torch.utils.tensorboard import SummaryWriter
+
+from cubere.data import Sentence, read_splits
+from cubere.encoder import WordEncoder
+from cubere.errors import CubeREError
+from cubere.extractor import CHECKPOINT_FILES, FORMAT_VERSION, Extractor
+from cubere.files import write_json
+from cubere.models import DEFAULT_MODEL, model_class
+from cubere.recipe import choose_recipe
+from cubere.scoring import Scores
+from cubere.trainer import Trainer
+
+RUN, SCORES, STATE, LOGS = "run.json", "scores.json", "resume.safetensors", "logs"
+
+_SECONDS_BETWEEN_SAVES = 60.0
+_STEPS_BETWEEN_LOGS = 50
+_MOST_EVALUATIONS = 30
+
+_console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
+
+
+class Results(TypedDict):
+    """The kept checkpoint's scores, None for an empty split, and how it was trained."""
+
+    dev: Scores | None
+    test: Scores | None
+    model: str
+    encoder: str
+    best_epoch: int
+    recipe: dict[str, float]
+
+
+@dataclass
+class _Best:
+    f1: float = 0.0
+    epoch: int = 0
+
+
+def train(
+    data: str | Path,
+    out: str | Path,
+    *,
+    model: str = DEFAULT_MODEL,
+    encoder: str | None = None,
+    epochs: int | None = None,
+    batch_size: int | None = None,
+    encoder_rate: float | None = None,
+    head_rate: float | None = None,
+    seed: int = 0,
+    overwrite: bool = False,
+) -> Results:
+    """Train on a dataset's train split, keep in `out` the checkpoint that is best on dev, and score it.
+
+    Called again with the same data and settings, it resumes, or returns the scores if the run is over.
+    A different run in `out` is replaced only with `overwrite`, and a folder that holds no run never is.
+    """
+    out, kind, splits = Path(out), model_class(model), read_splits(data)
+    encoder = encoder or kind.default_encoder
+    options = {"epochs": epochs, "batch_size": batch_size, "encoder_rate": encoder_rate, "head_rate": head_rate}
+    chosen: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    if wrong := [name for name, value in chosen.items() if not value > 0]:
+        raise CubeREError(f"{wrong[0].replace('_', ' ')} must be more than 0")
+    run = {"format_version": FORMAT_VERSION, "model": model, "encoder": encoder, "seed": seed, **options}
+    run["data"] = hashlib.sha256(repr(splits).encode()).hexdigest()
+    is_same_run = _holds_run(out, run, overwrite)
+    if is_same_run and (out / SCORES).exists():
+        _console.print(f"{out} already holds this run, finished")
+        return cast(Results, json.loads((out / SCORES).read_bytes()))
+
+    accelerator = Accelerator()
+    console = _console if accelerator.is_main_process else Console(quiet=True)
+    transformers.logging.set_verbosity_error()  # it would report each pretraining head that an encoder leaves unused
+    transformers.logging.disable_progress_bar()
+    torch.manual_seed(seed)
+    word_encoder = WordEncoder(encoder)
+    recipe = replace(choose_recipe(len(splits["train"]), word_encoder.width), **chosen)
+    extractor = kind.untrained(word_encoder, splits["train"], dropout=recipe.dropout)
+    windows = word_encoder.windows(splits["train"])
+    trainer = Trainer(extractor, windows, recipe, seed=seed, accelerator=accelerator)
+
+    console.print(f"Training {model} with {encoder} on {accelerator.num_processes} × {accelerator.device.type}")
+    console.print("Sentences: " + ", ".join(f"{len(sentences):,} {split}" for split, sentences in splits.items()))
+    console.print(f"Recipe: {recipe}")
+    if long := {window.sentence for window in windows if window.offset}:
+        seen = {(window.sentence, fact.shifted(window.offset)) for window in windows for fact in window.facts}
+        lost = sum((number, fact) not in seen for number in long for fact in splits["train"][number].facts)
+        console.print(f"Long sentences read in overlapping windows: {len(long)}; facts that fit in no window: {lost}")
+    if not splits["dev"]:
+        console.print("There are no dev sentences to choose a checkpoint by, so the last is kept")
+    best = _Best(**trainer.load(out / STATE)) if is_same_run and (out / STATE).exists() else _Best()
+    accelerator.wait_for_everyone()  # all have looked at the folder before it changes
+
+    if accelerator.is_main_process:
+        if not is_same_run:
+            _start_run(out, run)
+        _fit(trainer, splits["dev"], out, best)
+        kept = Extractor.from_pretrained(out, accelerator.device)
+        dev, test = (kept.evaluate(splits[split]) if splits[split] else None for split in ("dev", "test"))
+        results = Results(
+            dev=dev, test=test, model=model, encoder=encoder, best_epoch=best.epoch, recipe=asdict(recipe)
+        )
+        write_json(out / SCORES, results)
+        (out / STATE).unlink(missing_ok=True)
+    else:
+        for _ in trainer.run():
+            pass
+    accelerator.wait_for_everyone()
+    accelerator.end_training()
+    return cast(Results, json.loads((out / SCORES).read_bytes()))
+
+
+def _fit(trainer: Trainer, dev: list[Sentence], out: Path, best: _Best) -> None:
+    """Take the remaining steps while logging, keeping the best checkpoint, and saving the state to resume from."""
+    if trainer.step:
+        _console.print(f"Resuming after step {trainer.step:,} of {trainer.steps:,}")
+    steps_between_evaluations = trainer.steps_per_epoch * math.ceil(trainer.recipe.epochs / _MOST_EVALUATIONS)
+    losses, saved_at = [], time.monotonic()
+    progress = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=_console, transient=True)
+    with progress, SummaryWriter(out / LOGS, purge_step=trainer.step + 1) as board:
+        task = progress.add_task("Training", total=trainer.steps, completed=trainer.step)
+        for loss in trainer.run():
+            losses.append(loss)
+            progress.advance(task)
+            evaluating = trainer.step % steps_between_evaluations == 0 or trainer.step == trainer.steps
+            if evaluating or trainer.step % _STEPS_BETWEEN_LOGS == 0:
+                mean_loss, losses = torch.stack(losses).mean().item(), []
+                if not math.isfinite(mean_loss):
+                    raise CubeREError(f"the loss is {mean_loss} at step {trainer.step}: lower the learning rates")
+                board.add_scalar("train/loss", mean_loss, trainer.step)
+            if evaluating:
+                epoch = trainer.step // trainer.steps_per_epoch
+                f1 = trainer.model.evaluate(dev)["fact"]["f1"]
+                board.add_scalar("dev/f1", f1, trainer.step)
+                _console.print(f"Epoch {epoch}/{trainer.recipe.epochs}: loss {mean_loss:.4f}, dev F1 {f1:.3f}")
+                if f1 >= best.f1:
+                    best.f1, best.epoch = f1, epoch
+                    trainer.model.save_pretrained(out)
+            if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
+                trainer.save(out / STATE, asdict(best))
+                saved_at = time.monotonic()
+
+
+def _holds_run(out: Path, run: dict[str, Any], overwrite: bool) -> bool:
+    """Tell whether `out` holds this very run. Raise if it holds anything that may not be replaced."""
+    if not out.exists() or (out.is_dir() and not any(out.glob("[!.]*"))):
+        return False
+    try:
+        earlier = json.loads((out / RUN).read_bytes())["cubere"]
+    except (OSError, ValueError, LookupError, TypeError):
+        raise CubeREError(f"{out} holds something other than a training run: choose a new or empty folder") from None
+    changed = [name.replace("_", " ") for name in run if run[name] != earlier.get(name)]
+    if changed and not overwrite:
+        raise CubeREError(
+            f"{out} holds a run that differs in {', '.join(changed)}: choose another folder, or pass --overwrite"
+        )
+    return not changed
+
+
+def _start_run(out: Path, run: dict[str, Any]) -> None:
+    """Remove what an earlier run wrote, and nothing else, then claim the folder."""
+    for path in (out / name for name in (SCORES, STATE, LOGS, *CHECKPOINT_FILES)):
+        if path.is_dir():
+            shutil.rmtree(path)
+        path.unlink(missing_ok=True)
+    write_json(out / RUN, {"cubere": run})

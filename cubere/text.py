@@ -24,10 +24,12 @@ _ABBREVIATIONS_THAT_SPACY_LACKS = frozenset(
     "approx ca Capt Cdr cf Col Cpl est fl Fr Ft Hon lit Lt Maj Mme Msgr né No no Nos Op op Pres Pt pt Pvt Rt Sgt Sr Ste "
     "Vol vol".split()
 )
-_SENTENCE_OPENERS = frozenset(
-    "After Although As At Before Born But During For From He Her His However In It Its On She Since That The Their "
-    "There These They This Those Upon When While With".split()
+SENTENCE_OPENERS = frozenset(
+    "After Also Although As At Because Before Born Both But By Despite During Following For From He Her His However In "
+    "It Its Later Like On She Since That The Their Then There These They This Those Though Today Under Unlike Upon When "
+    "While With".split()
 )
+"""Words that are capitalised because a sentence begins with them, and hardly ever as part of a name."""
 
 
 def token_spans(text: str) -> list[Span]:
@@ -56,7 +58,7 @@ def sentence_spans(text: str, keep_whole: Iterable[Span] = ()) -> Iterator[Span]
 def _ends_sentence(text: str, match: re.Match[str]) -> bool:
     if match["next"][0].islower():
         return False
-    if match["next"] in _SENTENCE_OPENERS:
+    if match["next"] in SENTENCE_OPENERS:
         return True
     stop = match.end("stop")
     if match["stop"] != ".":

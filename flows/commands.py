@@ -1,0 +1,84 @@
+"""What each command of the command line does."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hyperred_build.settings import Settings
+
+if TYPE_CHECKING:
+    from hyperred_build.dataset.report import Report
+
+
+def demo(out: str | None) -> None:
+    settings = Settings.load(out=out).or_sample()
+    _summarise(_build_here(settings), settings.folder)
+    print("\nSome of the facts:\n")
+    query(settings.folder, "examples", [], "table")
+    folder = _as_typed(settings.folder)
+    print(
+        "\nNext, try:\n"
+        f"  hyperred query {folder} labels\n"
+        f"  hyperred query {folder} entity 'Marie Curie'\n"
+        f"  hyperred query {folder} \"SELECT sentence, value FROM facts WHERE qualifier = 'end time'\"\n"
+        "  hyperred build --wikipedia FILE --wikidata FILE --out DIR\n"
+        "  hyperred serve    # and in a second terminal: prefect deployment run build-hyperred"
+    )
+
+
+def build(**options: Any) -> None:
+    settings = Settings.load(**options)
+    if os.environ.get("PREFECT_API_URL"):
+        from flows.build import run_through_prefect
+
+        report = run_through_prefect(settings)
+    else:
+        report = _build_here(settings)
+    _summarise(report, settings.folder)
+
+
+def export(out: Path, **options: Any) -> None:
+    from hyperred_build import pipeline
+
+    _summarise(pipeline.export(out, **options), out)
+
+
+def query(out: Path, query: str | None, arguments: list[str], output_format: str) -> None:
+    from hyperred_build.query import WRITERS, named_queries, run_query
+
+    if query is None:
+        WRITERS[output_format](["name", "rows"], iter(named_queries().items()), sys.stdout)
+    else:
+        run_query(out, query, arguments, output_format, sys.stdout)
+
+
+def serve(port: int) -> None:
+    from flows.server import serve_on_loopback
+
+    serve_on_loopback(port)
+
+
+def _build_here(settings: Settings) -> "Report":
+    from hyperred_build import pipeline
+    from hyperred_build.executors import process_pool
+
+    with process_pool(settings.worker_count) as execute:
+        return pipeline.build(settings, execute)
+
+
+def _summarise(report: "Report", out: Path) -> None:
+    from hyperred_build.query import write_table
+
+    if loss := report.where_facts_were_lost():
+        print(f"\n{loss}", file=sys.stderr)
+        return
+    print(f"\n{report.facts:,} facts are in {_as_typed(out / 'dataset')} and {_as_typed(out / 'hyperred.duckdb')}\n")
+    rows = report.split_summary()
+    write_table(list(rows[0]), (list(row.values()) for row in rows), sys.stdout)
+
+
+def _as_typed(path: Path) -> str:
+    path = path.absolute()
+    return shlex.quote(str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path))

@@ -1,0 +1,59 @@
+"""DuckDB connections over Parquet tables, and the SQL files that run on them."""
+
+import glob
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+if TYPE_CHECKING:
+    from hyperred_build.tables import Tables
+
+SQL = files("hyperred_build.sql")
+
+
+def sql(name: str) -> str:
+    return SQL.joinpath(f"{name}.sql").read_text(encoding="utf-8")
+
+
+def connect(tables: "Tables", *, spill: Path, threads: int, memory: int, **variables: Any) -> DuckDBPyConnection:
+    """Open a database in which each table is a view, and `getvariable(name)` gives each variable."""
+    database = duckdb.connect(
+        config={
+            "threads": threads,
+            "memory_limit": f"{memory}B",
+            "temp_directory": str(spill),
+            "autoinstall_known_extensions": False,
+        }
+    )
+    database.execute("SET enable_progress_bar = false")
+    for name, table_files in tables.files.items():
+        create_view(database, name, [file.path for file in table_files])
+    for name, value in variables.items():
+        database.execute(f"SET VARIABLE {name} = ?", [value])
+    database.execute(sql("macros"))
+    database.execute(f"CREATE VIEW paper_labels AS {sql('paper_labels')}")
+    return database
+
+
+def create_view(database: DuckDBPyConnection, name: str, paths: list[Path]) -> None:
+    patterns = [glob.escape(str(path)) for path in paths]
+    database.read_parquet(patterns, hive_partitioning=False).create_view(name)
+
+
+def scalar(database: DuckDBPyConnection, query: str) -> Any:
+    return database.execute(query).fetchall()[0][0]
+
+
+def fetch_rows(executed: DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
+    """Yield a query's rows without holding them all."""
+    while rows := executed.fetchmany(10_000):
+        yield from rows
+
+
+def quoted(path: Path) -> str:
+    """Return a path as a string literal, for the statements that take no parameters."""
+    return str(duckdb.ConstantExpression(str(path)))

@@ -1,0 +1,1 @@
+"""What a build leaves for its users: the dataset, the database and the report."""

@@ -1,0 +1,145 @@
+"""A build folder: where things are, who may write there, and how a file gets in whole or not at all."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from hyperred_build.errors import BuildError
+from hyperred_build.manifest import Record
+
+FORMAT_VERSION = 1
+
+
+class Description(msgspec.Struct, kw_only=True):
+    """The contents of `build.json`: what marks a folder as a build, and what its last finished run was made of."""
+
+    hyperred_format: int
+    settings: dict[str, Any] = {}
+    shards: dict[str, list[str]] = {}  # the fingerprints of each stage
+
+
+@dataclass(frozen=True)
+class BuildFolder:
+    root: Path
+
+    @property
+    def database(self) -> Path:
+        return self.root / "hyperred.duckdb"
+
+    @property
+    def dataset(self) -> Path:
+        return self.root / "dataset"
+
+    @property
+    def report(self) -> Path:
+        return self.root / "report.json"
+
+    def table_file(self, table: str, fingerprint: str) -> Path:
+        return self.root / "tables" / table / f"{fingerprint}.parquet"
+
+    def describe(self) -> Description:
+        try:
+            description = msgspec.json.decode(self._description.read_bytes(), type=Description)
+        except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
+            raise BuildError(f"{self.root} is not a build folder: it has no build.json from hyperred.") from None
+        if description.hyperred_format > FORMAT_VERSION:
+            raise BuildError(f"{self.root} was built by a newer hyperred. Upgrade to open it.")
+        return description
+
+    def require_finished(self) -> Description:
+        description = self.describe()
+        if not description.shards:
+            raise BuildError(f"The build in {self.root} has not finished. Run it again to resume it.")
+        return description
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Hold the folder for one run, creating it if need be. Refuses a folder with other contents."""
+        ours = {self._lock.name, self._scratch.name, ".DS_Store"}
+        if self.root.is_file() or (self.root.is_dir() and {path.name for path in self.root.iterdir()} - ours):
+            try:
+                self.describe()
+            except BuildError as error:
+                raise BuildError(f"{error} Nothing was changed. Choose a new or empty folder.") from None
+        self.root.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self._lock).acquire(blocking=False)
+        except Timeout:
+            raise BuildError(f"Another build is running in {self.root}. Wait for it, or stop it.") from None
+        with lock:
+            try:
+                if not self._description.exists():
+                    self._write_json(self._description, Description(hyperred_format=FORMAT_VERSION))
+                yield
+            finally:
+                shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def scratch_path(self) -> Path:
+        """Return an unused path on the folder's own disk, for a file that is then renamed into place."""
+        self._scratch.mkdir(exist_ok=True)
+        return self._scratch / uuid.uuid4().hex
+
+    def move_in(self, written: Path, destination: Path) -> None:
+        with written.open("rb+") as file:
+            os.fsync(file.fileno())
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        written.replace(destination)
+
+    def write_bytes(self, destination: Path, contents: bytes) -> None:
+        written = self.scratch_path()
+        written.write_bytes(contents)
+        self.move_in(written, destination)
+
+    def save_record(self, stage: str, record: Record) -> None:
+        self._write_json(self._record(stage, record.fingerprint), record)
+
+    def finished(self, stage: str, fingerprint: str) -> Record | None:
+        """Return a shard's record, unless it is unfinished or one of its files has since been lost or cut."""
+        try:
+            record = msgspec.json.decode(self._record(stage, fingerprint).read_bytes(), type=Record)
+            sizes = {table: self.table_file(table, fingerprint).stat().st_size for table in record.files}
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+        return record if all(sizes[table] == file.size for table, file in record.files.items()) else None
+
+    def require_shards(self, stage: str, fingerprints: Sequence[str]) -> list[Record]:
+        records = [record for fingerprint in fingerprints if (record := self.finished(stage, fingerprint))]
+        if len(records) < len(fingerprints):
+            raise BuildError(f"Files of the {stage} stage in {self.root} are missing or cut. Run the build again.")
+        return records
+
+    def conclude(self, settings: dict[str, Any], records: Mapping[str, Sequence[Record]]) -> None:
+        """Note what the finished build is made of, then delete the shards of earlier settings and inputs."""
+        shards = {stage: [record.fingerprint for record in done] for stage, done in records.items()}
+        self._write_json(self._description, Description(hyperred_format=FORMAT_VERSION, settings=settings, shards=shards))
+        current = {fingerprint for fingerprints in shards.values() for fingerprint in fingerprints}
+        for pattern in ("manifest/*/{}.json", "tables/*/{}.parquet"):
+            for path in self.root.glob(pattern.format("[0-9a-f]" * 32)):
+                if path.stem not in current:
+                    path.unlink()
+
+    @property
+    def _description(self) -> Path:
+        return self.root / "build.json"
+
+    @property
+    def _lock(self) -> Path:
+        return self.root / ".lock"
+
+    @property
+    def _scratch(self) -> Path:
+        return self.root / ".unfinished"
+
+    def _record(self, stage: str, fingerprint: str) -> Path:
+        return self.root / "manifest" / stage / f"{fingerprint}.json"
+
+    def _write_json(self, destination: Path, value: object) -> None:
+        self.write_bytes(destination, msgspec.json.format(msgspec.json.encode(value)) + b"\n")

@@ -1,0 +1,1 @@
+"""Taggers: each finds mentions of items, times or quantities in an article."""

@@ -1,0 +1,77 @@
+"""What taggers read and what they yield."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol
+
+from cubere.text import Span, sentence_spans
+from hyperred_build.rows import Kind
+
+Gender = Literal["male", "female"]
+Role = Literal["start", "end", "life", "ordinal", "oblique"]
+
+
+class Mention(NamedTuple):
+    """Characters of an article's text that stand for an item's id or a normalised value."""
+
+    start: int
+    stop: int
+    kind: Kind
+    value: str
+    source: str  # the tagger
+    role: Role | None = None  # what the wording around it shows
+
+
+class KnownItem(NamedTuple):
+    """What Wikidata says of an item that an article may mention."""
+
+    item_id: str
+    title: str | None = None
+    name: str | None = None
+    aliases: Sequence[str] = ()
+    gender: Gender | None = None
+    is_human: bool | None = None  # None if it has no type
+
+
+class EditorLink(NamedTuple):
+    start: int
+    stop: int
+    item_id: str | None  # None if the page that it points to has no item
+
+
+@dataclass
+class Article:
+    title: str
+    text: str
+    item_id: str | None = None
+    links: Sequence[EditorLink] = ()
+    bold: Sequence[Span] = ()
+    related: Sequence[str] = ()  # the items in the subject's statements
+    items: Mapping[str, KnownItem] = field(default_factory=dict, repr=False)
+
+    def item(self, item_id: str) -> KnownItem:
+        return self.items.get(item_id) or KnownItem(item_id)
+
+    @cached_property
+    def is_about_a_person(self) -> bool:
+        """Go by Wikidata's type or gender. Where it has neither, go by how the introduction is worded."""
+        subject = self.item(self.item_id or "")
+        if subject.gender or subject.is_human is not None:
+            return bool(subject.gender or subject.is_human)
+        return bool(re.search(r"\A[^.]{0,200}[(;] ?born |(?:\A|[.\n]) ?(?:He|She|His|Her) ", self.text))
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return list(sentence_spans(self.text, [*(link[:2] for link in self.links), *self.bold]))
+
+
+class Linker(Protocol):
+    def __call__(self, article: Article) -> Iterable[Mention]:
+        """Yield the names of items."""
+
+
+class Coreference(Protocol):
+    def __call__(self, article: Article, named: Sequence[Mention]) -> Iterable[Mention]:
+        """Yield the pronouns that refer to the article's subject or to one of the named items."""

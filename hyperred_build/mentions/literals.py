@@ -1,0 +1,37 @@
+"""An article's times, quantities and strings."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from hyperred_build.mentions.article import Article, Mention
+from hyperred_build.mentions.dates import find_dates
+from hyperred_build.mentions.numbers import find_numbers
+
+_LIFE_SPAN = re.compile(r"(?:(?! (?:is|was) )[^(]){0,200}(?:\((?:[^()]|\([^()]*\))*\)[ ,]*)+")
+
+
+def find_literals(article: Article) -> Iterator[Mention]:
+    """Yield dates and numbers. The brackets after the name that opens a biography hold a birth and a death."""
+    for index, (start, stop) in enumerate(article.sentences):
+        sentence = article.text[start:stop]
+        life_span = _LIFE_SPAN.match(sentence) if index == 0 and article.is_about_a_person else None
+        for mention in dates_and_numbers(sentence, life_span.end() if life_span else 0):
+            yield mention._replace(start=start + mention.start, stop=start + mention.stop)
+
+
+def dates_and_numbers(text: str, life_span_before: int = 0) -> Iterator[Mention]:
+    dates, reserved = find_dates(text, life_span_before)
+    yield from dates
+    in_dates = {offset for start, stop in reserved for offset in range(start, stop)}
+    yield from (number for number in find_numbers(text) if number.stop - 1 not in in_dates)
+
+
+def find_strings(article: Article, strings: Iterable[str]) -> Iterator[Mention]:
+    """Yield the whole-word occurrences of strings that statements hold, such as ticker symbols.
+
+    A string of digits is left to the numbers, which know a day of the month from a count.
+    """
+    for string in strings:
+        if string.strip() and not string.isdigit() and string in article.text:
+            for match in re.finditer(rf"(?<!\w){re.escape(string)}(?!\w)", article.text):
+                yield Mention(*match.span(), "string", string, "statement")

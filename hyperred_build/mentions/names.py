@@ -1,0 +1,207 @@
+"""The embedded linker: the editors' links, and further occurrences of names that the article gives reason to expect."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from cubere.text import SENTENCE_OPENERS
+from hyperred_build.mentions.article import Article, KnownItem, Mention
+from hyperred_build.text.titles import without_disambiguator
+
+_FOLDS = str.maketrans("’İ–‑", "'I--")  # one character for one, so that offsets hold
+_LETTER = re.compile(r"[^\W\d_]")
+_COMMON_WORDS = frozenset(
+    "a an and as at be by for from he her him his i in is it its me no of on one or our she so that the their them they "
+    "this to two up was we who with you".split()
+)
+_NOT_THE_NAME = re.compile(r",.*| (?:of|the) .*| (?:[JS]r\.?|[IVX]+)$")
+_PARTICLES = re.compile(r"(?: (?:[a-z']{1,5}|Van|De|Du|La|Le|Von))+ \S+$")
+_TITLES = frozenset(
+    "Admiral Archbishop Baron Bishop Captain Cardinal Chancellor Colonel Congressman Congresswoman Dame Doctor Emperor "
+    "Empress General Governor Judge Justice King Lady Lord Mayor Minister Pope President Prince Princess Professor Queen "
+    "Representative Saint Secretary Senator Sir".split()
+)
+_WORD_BEFORE = re.compile(r"\b(?P<word>\w+)(?P<joint>[ -]| of )$")
+_WORD_AFTER = re.compile(r"[ -](\w)")
+_WITHIN_A_NAME = re.compile(r"""[ "'“”]{0,3}(?:[A-Z]\. ){0,3}""")
+_PREPOSITION = re.compile(r" (?:in|for|of) (?=[A-Z])")
+_ONLY_A_NUMBER = re.compile(r"(?:(?:(?:in|of|for) )?\d+(?:st|nd|rd|th)?\b|\W)*")
+
+
+class _Name(NamedTuple):
+    text: str
+    item_id: str
+    source: str
+
+
+def link_names(article: Article) -> list[Mention]:
+    """Return the article's mentions of items, in order. One span can stand for two: see `_fits_the_links`."""
+    links = [Mention(*link[:2], "item", link.item_id, "link") for link in article.links if link.item_id]
+    bold = list(_bold_names(article))
+    taken = _Coverage(len(article.text), [*(link[:2] for link in article.links), *(name[:2] for name in bold)])
+    names = [*_subject_names(article, bold), *_linked_names(article, links), *_related_names(article)]
+    found = _longest(match for match in _occurrences(article.text, names) if _fits_the_links(article, match, taken))
+    covered = _Coverage(len(article.text), [*taken.spans, *(match[:2] for match in found)])
+    found = [
+        match
+        for match in _joined(article, found)
+        if taken.around(match) or not _is_part_of_a_longer_name(article.text, match, covered)
+    ]
+    distinct = {(mention.start, mention.stop, mention.value): mention for mention in (*found, *bold, *links)}
+    return sorted(distinct.values())
+
+
+class _Coverage:
+    """Finds the span that covers a character, in constant time."""
+
+    def __init__(self, length: int, spans: list[tuple[int, int]]) -> None:
+        self.spans = spans
+        self.at: list[tuple[int, int] | None] = [None] * (length + 1)
+        for span in spans:
+            self.at[span[0] : span[1]] = [span] * (span[1] - span[0])
+
+    def around(self, mention: Mention) -> set[tuple[int, int]]:
+        """Return the spans in which the mention begins or ends."""
+        return {span for span in (self.at[mention.start], self.at[mention.stop - 1]) if span}
+
+
+def _bold_names(article: Article) -> Iterator[Mention]:
+    if article.item_id:
+        pieces = []
+        for start, stop in article.bold:
+            text = article.text[start:stop]
+            if _LETTER.search(text) and not any(link.start <= start and stop <= link.stop for link in article.links):
+                trimmed = start + len(text) - len(text.lstrip()), start + len(text.rstrip(" ,;:"))
+                pieces.append(Mention(*trimmed, "item", article.item_id, "bold"))
+        yield from _joined(article, pieces)
+
+
+def _subject_names(article: Article, bold: Sequence[Mention]) -> Iterator[_Name]:
+    if article.item_id:
+        subject = article.item(article.item_id)._replace(title=article.title)
+        for name in (*_names_of(subject), *subject.aliases, *(article.text[name.start : name.stop] for name in bold)):
+            yield _Name(name, subject.item_id, "subject")
+        if article.is_about_a_person:
+            # The first word is a family name in much of Asia, and how monarchs are known.
+            for name in (*_surnames(subject), article.title.split()[0]):
+                yield _Name(name, subject.item_id, "surname")
+
+
+def _linked_names(article: Article, links: Sequence[Mention]) -> Iterator[_Name]:
+    bearers = defaultdict(set)
+    for link in links:
+        item = article.item(link.value)
+        wording = article.text[link.start : link.stop]
+        # Lower-case wording, as in [[1950 Orby election|elected]], describes its target without naming it.
+        for name in (*_names_of(item), *([] if wording.islower() else [wording])):
+            yield _Name(name, item.item_id, "repeat")
+        for surname in _surnames(item) if item.is_human else ():
+            bearers[surname].add(item.item_id)
+    yield from (_Name(surname, *people, "surname") for surname, people in bearers.items() if len(people) == 1)
+
+
+def _related_names(article: Article) -> Iterator[_Name]:
+    for item in map(article.item, article.related):
+        for name in (*_names_of(item), *item.aliases):
+            yield _Name(name, item.item_id, "statement")
+            if _PREPOSITION.search(name):  # a prize in physics, a minister for health
+                yield from (_Name(_PREPOSITION.sub(word, name, 1), item.item_id, "statement") for word in (" in ", " for ", " of "))
+
+
+def _names_of(item: KnownItem) -> list[str]:
+    return [name for name in (item.name, item.title and without_disambiguator(item.title)) if name]
+
+
+def _surnames(person: KnownItem) -> Iterator[str]:
+    for name in _names_of(person):
+        name = _NOT_THE_NAME.sub("", name)
+        yield name.rpartition(" ")[2]
+        if particles := _PARTICLES.search(name):
+            yield particles[0].strip()
+
+
+def _occurrences(text: str, names: Iterable[_Name]) -> Iterator[Mention]:
+    folded = _fold(text)
+    for name in dict.fromkeys(names):
+        key = _fold(name.text)
+        start = folded.find(key)
+        if start < 0 or len(key) < 2 or key in _COMMON_WORDS or not _LETTER.search(key):
+            continue
+        while start >= 0:
+            stop = start + len(key)
+            is_whole = not text[start - 1 : start].isalnum() and not text[stop : stop + 1].isalnum()
+            if is_whole and _agrees_in_case(text[start:stop], name.text):
+                yield Mention(start, stop, "item", name.item_id, name.source)
+            start = folded.find(key, stop)
+
+
+def _fold(text: str) -> str:
+    return (text if text.isascii() else text.translate(_FOLDS)).lower()
+
+
+def _agrees_in_case(written: str, name: str) -> bool:
+    """Allow "prime minister" for "Prime Minister", but not "milk" for "Milk", "us" for "US" or "the end" for "The End"."""
+    if name.isupper() or written.isupper():
+        return written == name
+    return not written.islower() or name.islower() or (" " in name and not name.startswith(("The ", "A ", "An ")))
+
+
+def _fits_the_links(article: Article, name: Mention, taken: _Coverage) -> bool:
+    """Keep a name from cutting into a link or a bold name.
+
+    It may cover a link, or all of it but a number: editors often link the name of an office or a prize to a
+    neighbouring page, such as the assembly or that year's award. The wording then stands for both items.
+    """
+    return all(
+        name.source in ("statement", "repeat")
+        and _ONLY_A_NUMBER.fullmatch(article.text[start : name.start] + " " + article.text[name.stop : stop])
+        and (name.source == "statement" or (start, stop) != name[:2])
+        and (start, stop) not in article.bold
+        for start, stop in taken.around(name)
+    )
+
+
+def _longest(matches: Iterable[Mention]) -> list[Mention]:
+    """Of overlapping names keep the first and longest. The subject's name is the subject's alone."""
+    kept: list[Mention] = []
+    for (start, _), group in groupby(sorted(matches, key=lambda match: (match.start, -match.stop)), lambda m: m[:2]):
+        if not kept or start >= kept[-1].stop:
+            first, *others = group  # the sort is stable, and the subject's names come first
+            kept += [first] if first.source in ("subject", "surname") else [first, *others]
+    return kept
+
+
+def _joined(article: Article, mentions: Sequence[Mention]) -> list[Mention]:
+    """Join the pieces of a person's name, as in William "Bill" J. Orr."""
+    joined: list[Mention] = []
+    for mention in mentions:
+        last = joined[-1] if joined else None
+        if (
+            last
+            and article.is_about_a_person
+            and last.value == mention.value == article.item_id
+            and _WITHIN_A_NAME.fullmatch(article.text, last.stop, mention.start)
+        ):
+            joined[-1] = last._replace(stop=mention.stop)
+        else:
+            joined.append(mention)
+    return joined
+
+
+def _is_part_of_a_longer_name(text: str, name: Mention, covered: _Coverage) -> bool:
+    """Spot "Orby" in "Orby Prize", "Tom Orby" or "University of Orby", unless the other word is a mention itself."""
+    if not text[name.start].isupper():
+        return False
+    after = _WORD_AFTER.match(text, name.stop)
+    if after and after[1].isupper() and not covered.at[after.start(1)]:
+        return True
+    window = max(0, name.start - 40)
+    before = _WORD_BEFORE.search(text[window : name.start])
+    if not before or " " in text[name.start : name.stop] or before["word"] in _TITLES:
+        return False
+    if name.source == "surname" and before["word"].lower() == "the" and before["joint"] == " ":
+        return True  # the Dirac equation
+    is_name = before["word"][0].isupper() and before["word"] not in SENTENCE_OPENERS
+    return is_name and (name.source == "surname" or not covered.at[window + before.start("word")])

@@ -1,0 +1,48 @@
+"""From an article's character spans to sentences with token spans."""
+
+import hashlib
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from cubere.text import token_spans
+from hyperred_build.mentions.article import Article, Mention
+from hyperred_build.rows import Sentence, SentenceMention
+
+MAX_SENTENCE_TOKENS = 400
+MAX_SENTENCE_MENTIONS = 120
+
+
+def sentence_rows(
+    article: Article, page_id: int, holes: Sequence[int], mentions: Iterable[Mention], dropped: Counter[str]
+) -> Iterator[Sentence | SentenceMention]:
+    """Yield each sentence, then its mentions. A span loses its spaces, and grows to whole tokens: [[bus]]es."""
+    ordered = sorted(mentions, key=lambda mention: mention[:4])
+    starts = [mention.start for mention in ordered]
+    reached = 0
+    for start, stop in article.sentences:
+        text = article.text[start:stop]
+        spans = token_spans(text)
+        within = ordered[reached : bisect_left(starts, stop)]
+        reached += len(within)
+        if len(spans) > MAX_SENTENCE_TOKENS or len(within) > MAX_SENTENCE_MENTIONS:
+            dropped["sentence over limit: tokens or mentions"] += 1
+            continue
+
+        sentence_id = hashlib.sha256(f"{article.title}\n{start}".encode()).hexdigest()[:16]
+        incomplete = bisect_right(holes, stop) > bisect_left(holes, start - (article.text[start - 1 : start] == " "))
+        tokens = [text[left:right] for left, right in spans]
+        yield Sentence(sentence_id, page_id, article.title, start, text, tokens, incomplete)
+
+        lefts, rights = zip(*spans, strict=True)
+        seen = set()
+        for mention in within:
+            first, last = bisect_right(rights, mention.start - start), bisect_left(lefts, mention.stop - start)
+            if first >= last or article.text[stop : mention.stop].strip():
+                dropped["mention not within one sentence"] += 1
+            elif (key := (first, last, mention.kind, mention.value)) not in seen:
+                seen.add(key)
+                wording = text[lefts[first] : rights[last - 1]]
+                yield SentenceMention(
+                    sentence_id, first, last, wording, mention.kind, mention.value, mention.role, mention.source
+                )

@@ -1,0 +1,92 @@
+"""The stages in their order, and the two ways to run them: a whole build, and a new selection from a finished one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from hyperred_build.dataset.publish import publish
+from hyperred_build.dataset.report import Report
+from hyperred_build.errors import BuildError
+from hyperred_build.executors import Executor, run_here
+from hyperred_build.folder import BuildFolder
+from hyperred_build.manifest import Counts, Record
+from hyperred_build.progress import stage_progress
+from hyperred_build.settings import Settings
+from hyperred_build.stage import Shard, Stage
+from hyperred_build.stages.dumps import ReadWikidata, ReadWikipedia
+from hyperred_build.stages.joins import Align, Candidates, Gate, Index
+from hyperred_build.stages.selection import Select
+from hyperred_build.stages.tagging import LinkItems, Tag
+from hyperred_build.tables import TableFile, Tables
+
+StageTypes = Sequence[type[Stage[Any]]]
+
+ALIGNMENT: StageTypes = (ReadWikipedia, ReadWikidata, Index, Candidates, LinkItems, Gate, Tag, Align)
+SELECTION: StageTypes = (Select,)
+
+
+def build(settings: Settings, execute: Executor = run_here) -> Report:
+    """Run every stage, reusing each shard that an earlier run finished with the same inputs and settings."""
+    folder = BuildFolder(settings.folder)
+    stages = [stage(settings) for stage in (*ALIGNMENT, *SELECTION)]
+    with _explained_failures():
+        for stage in stages:
+            stage.prepare()
+        with folder.claimed():
+            return _finish(folder, settings, stages, {}, execute)
+
+
+def export(out: Path, config: Path | None = None, **changes: Any) -> Report:
+    """Select and export again from a finished build's tables. The dumps need not be there any more."""
+    folder = BuildFolder(out.absolute())
+    folder.require_finished()
+    with _explained_failures(), folder.claimed():
+        description = folder.describe()
+        settings = Settings(**description.settings).reselected(config, **changes)
+        done = {stage.name: folder.require_shards(stage.name, description.shards[stage.name]) for stage in ALIGNMENT}
+        return _finish(folder, settings, [stage(settings) for stage in SELECTION], done, run_here)
+
+
+def _finish(
+    folder: BuildFolder, settings: Settings, stages: Sequence[Stage[Any]], done: dict[str, list[Record]], execute: Executor
+) -> Report:
+    for stage in stages:
+        done[stage.name] = _run_stage(stage, folder, _tables(folder, done), execute)
+    report = publish(folder, settings, _tables(folder, done), {name: Counts.total(done[name]) for name in done})
+    folder.conclude(settings.recorded(), done)
+    return report
+
+
+def _run_stage(stage: Stage[Any], folder: BuildFolder, tables: Tables, execute: Executor) -> list[Record]:
+    shards = [Shard(stage, inputs, folder) for inputs in stage.shards(tables)]
+    records = {shard.fingerprint: record for shard in shards if (record := folder.finished(stage.name, shard.fingerprint))}
+    pending = {shard.fingerprint: shard for shard in shards if shard.fingerprint not in records}
+    with stage_progress(stage.name, records, len(pending)) as advance:
+        for record in execute(list(pending.values())) if pending else ():
+            records[record.fingerprint] = record
+            advance()
+        stage.check((shard.inputs, records[shard.fingerprint]) for shard in shards)
+    return [records[shard.fingerprint] for shard in shards]
+
+
+def _tables(folder: BuildFolder, done: Mapping[str, Sequence[Record]]) -> Tables:
+    files: dict[str, list[TableFile]] = {}
+    for records in done.values():
+        for record in records:
+            for table, file in record.files.items():
+                files.setdefault(table, []).append(TableFile(folder.table_file(table, record.fingerprint), file.digest))
+    return Tables(files)
+
+
+@contextmanager
+def _explained_failures() -> Iterator[None]:
+    """Turn what the machine can refuse, such as disk space or memory, into a message."""
+    try:
+        yield
+    except (OSError, duckdb.IOException) as error:
+        raise BuildError(f"{error}. Finished shards are kept: run the build again once that is mended.") from error
+    except duckdb.OutOfMemoryException as error:
+        raise BuildError("SQL ran out of memory or disk. Raise --memory or lower --workers, and run again.") from error

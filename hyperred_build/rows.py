@@ -1,0 +1,121 @@
+"""The rows that Python stages write. Each class is one Parquet table; SQL defines the others, in `sql/`."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["item", "time", "quantity", "string"]
+
+
+class PageLink(NamedTuple):
+    start: int
+    stop: int
+    title: str
+
+
+class Extent(NamedTuple):
+    start: int
+    stop: int
+
+
+class Page(NamedTuple):
+    """An article's introduction. Offsets count the characters of `text`."""
+
+    page_id: int
+    revision_id: int
+    title: str
+    text: str
+    links: list[PageLink]
+    bold: list[Extent]
+    holes: list[int]
+    origin: str  # the part of the dump that it came from
+
+
+class Redirect(NamedTuple):
+    title: str
+    target: str
+
+
+class Item(NamedTuple):
+    item_id: str
+    title: str | None
+    name: str | None
+    aliases: list[str]
+    born: str | None
+    died: str | None
+
+
+class Property(NamedTuple):
+    property_id: str
+    name: str | None
+    aliases: list[str]
+    description: str | None
+
+
+class Edge(NamedTuple):
+    """An item-valued statement, with or without qualifiers, of an item that has an article."""
+
+    head_id: str
+    relation_id: str
+    tail_id: str
+
+
+class Claim(NamedTuple):
+    """A statement with one value of one of its qualifiers."""
+
+    statement_id: str
+    head_id: str
+    relation_id: str
+    qualifier_id: str
+    tail_kind: Kind
+    tail_id: str  # for a time or a quantity, its normalised form
+    tail_precision: int | None
+    tail_calendar: str | None
+    tail_unit: str | None
+    value_kind: Kind
+    value: str
+    value_precision: int | None
+    value_calendar: str | None
+    value_unit: str | None
+
+
+class Link(NamedTuple):
+    """Characters of an article that name an item."""
+
+    title: str
+    start: int
+    stop: int
+    item_id: str
+    source: str
+
+
+class Sentence(NamedTuple):
+    sentence_id: str
+    page_id: int
+    title: str
+    start: int  # in the article's text
+    text: str
+    tokens: list[str]
+    incomplete: bool  # it lost a formula or an unknown template
+
+
+class SentenceMention(NamedTuple):
+    sentence_id: str
+    start: int  # in tokens
+    stop: int
+    text: str
+    kind: Kind
+    value: str
+    role: str | None
+    source: str
+
+
+TABLES: dict[type, str] = {
+    Page: "pages",
+    Redirect: "redirects",
+    Item: "items",
+    Property: "property_records",
+    Edge: "edges",
+    Claim: "claims",
+    Link: "links",
+    Sentence: "sentences",
+    SentenceMention: "mentions",
+}

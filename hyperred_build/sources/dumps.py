@@ -1,0 +1,157 @@
+"""Find dump files, cut them into segments that can be read independently, and read a segment's records."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from hyperred_build.errors import BuildError
+from hyperred_build.sources.compression import CHUNK, decompress, next_restart
+
+MAX_RECORD_BYTES = 64_000_000
+"""The largest page or entity. The largest real ones have about 2 MB and 5 MB."""
+
+_SMALLEST_SEGMENT = 2_000_000
+_SEGMENTS_A_FILE = 64
+
+
+@dataclass(frozen=True)
+class DumpFormat:
+    name: str  # also the setting that lists such files
+    description: str
+    file_name: re.Pattern[str]
+    opening: re.Pattern[bytes]
+    largest_segment: int  # compressed bytes
+
+
+WIKIPEDIA = DumpFormat(
+    "wikipedia",
+    "Wikipedia XML dump",
+    re.compile(r"(?!.*multistream-index).*\.xml(-p\d+p\d+)?(\.bz2|\.gz)?", re.IGNORECASE),
+    re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<mediawiki", re.DOTALL),
+    64_000_000,
+)
+WIKIDATA = DumpFormat(
+    "wikidata",
+    "Wikidata JSON dump",
+    re.compile(r".*\.(json|jsonl|ndjson)(\.bz2|\.gz)?", re.IGNORECASE),
+    re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{.*?"id" ?: ?"[QPL]\d+"', re.DOTALL),
+    512_000_000,
+)
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A range of a dump's compressed bytes. Together, a file's segments yield each of its records exactly once."""
+
+    path: Path
+    start: int
+    stop: int
+    size: int
+    modified: int
+    opening: str  # a hash of the file's first bytes, which tells apart files of one name, size and age
+
+    @property
+    def identity(self) -> object:
+        return [self.path.name, self.size, self.modified, self.opening, self.start, self.stop]
+
+    def records(self, delimiter: bytes) -> Iterator[tuple[bytes, bool]]:
+        """Yield each record without its delimiter, and whether it is the file's last.
+
+        A segment leaves everything up to its first delimiter to the segment before it, and reads on likewise.
+        """
+        start = next_restart(self.path, self.start, self.stop)
+        if start == self.stop:
+            return
+        stop = next_restart(self.path, self.stop, self.size)
+        pending, is_ours = b"", start == 0
+        for chunk in decompress(self.path, start, stop):
+            *complete, pending = self._bounded(pending + chunk, pending).split(delimiter)
+            for record in complete:
+                if is_ours:
+                    yield record, False
+                is_ours = True
+        if is_ours:
+            rest, is_end = self._up_to(delimiter, stop)
+            *complete, last = (pending + rest).split(delimiter)
+            yield from ((record, False) for record in complete)
+            yield last, is_end
+        status = self.path.stat()
+        if (status.st_size, status.st_mtime_ns) != (self.size, self.modified):
+            raise BuildError(f"{self.path} changed while it was being read. Is it still downloading?")
+
+    def _up_to(self, delimiter: bytes, start: int) -> tuple[bytes, bool]:
+        rest = b""
+        for chunk in decompress(self.path, start, self.size):
+            rest, found, _ = self._bounded(rest + chunk, rest).partition(delimiter)
+            if found:
+                return rest, False
+        return rest, True
+
+    def _bounded(self, data: bytes, unfinished: bytes) -> bytes:
+        if len(unfinished) > MAX_RECORD_BYTES:
+            raise BuildError(f"{self.path} has a record of over {MAX_RECORD_BYTES:,} bytes, which no real dump has.")
+        return data
+
+
+def find_dumps(locations: Sequence[Path], expected: DumpFormat) -> list[Path]:
+    """Return the named files and each named folder's dumps, having checked that each opens as a dump should."""
+    if not locations:
+        raise BuildError(f"No {expected.description} was given. Name one with --{expected.name}.")
+    found: list[Path] = []
+    for location in locations:
+        if location.is_dir():
+            named = [path for path in sorted(location.iterdir()) if expected.file_name.fullmatch(path.name)]
+            dumps = [path for path in named if not path.name.startswith(".") and not _is_other_json(path)]
+            if not dumps:
+                raise BuildError(f"{location} holds no {expected.description}.")
+            found += dumps
+        else:
+            found.append(location)
+    for path in found:
+        _check_opening(path, expected)
+    return list(dict.fromkeys(path.resolve() for path in found))
+
+
+def segments(path: Path, kind: DumpFormat, restarts: Iterable[int] | None = None) -> list[Segment]:
+    """Cut a file evenly, at the given offsets if its restart points are known. The number of workers plays no part."""
+    status = path.stat()
+    length = min(max(status.st_size // _SEGMENTS_A_FILE, _SMALLEST_SEGMENT), kind.largest_segment)
+    cuts = [0]
+    for offset in restarts if restarts is not None else range(0, status.st_size, length):
+        if cuts[-1] + length <= offset < status.st_size:
+            cuts.append(offset)
+    with path.open("rb") as file:
+        opening = hashlib.sha256(file.read(CHUNK)).hexdigest()
+    return [Segment(path, *cut, status.st_size, status.st_mtime_ns, opening) for cut in pairwise([*cuts, status.st_size])]
+
+
+def _opening(path: Path) -> bytes:
+    try:
+        with closing(decompress(path, 0, path.stat().st_size)) as chunks:
+            return next(chunks, b"")
+    except OSError as error:
+        raise BuildError(f"{path}: {error.strerror}") from None
+
+
+def _is_other_json(path: Path) -> bool:
+    """Tell such files as dumpstatus.json, which lie beside dumps, from a broken dump, which must not be passed over."""
+    opening = _opening(path)
+    return opening.lstrip().startswith(b"{") and not WIKIDATA.opening.match(opening)
+
+
+def _check_opening(path: Path, expected: DumpFormat) -> None:
+    opening = _opening(path)
+    if expected.opening.match(opening):
+        return
+    other = WIKIDATA if expected is WIKIPEDIA else WIKIPEDIA
+    if other.opening.match(opening):
+        raise BuildError(f"{path} is a {other.description}, but was given as --{expected.name}. Are the two swapped?")
+    if not opening.strip(b"[] \r\n"):
+        raise BuildError(f"{path} is empty.")
+    if opening.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise BuildError(f"{path} is saved as UTF-16. Save it as UTF-8.")
+    raise BuildError(f"{path} is not a {expected.description}: it begins with {opening[:40].decode(errors='replace')!r}.")

@@ -1,0 +1,213 @@
+"""Entities of a Wikidata JSON dump, and the rows that later stages need of each.
+
+The structs name only the fields that are used, so msgspec skips the rest of an entity without building it.
+"""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct, field
+
+from hyperred_build.errors import BuildError, Skip
+from hyperred_build.manifest import Counts
+from hyperred_build.rows import Claim, Edge, Item, Kind, Property
+from hyperred_build.sources.dumps import Segment
+from hyperred_build.values import century_value, decade_value, quantity_value, time_value
+
+Empty = tuple[()]  # old dumps write an empty map as []
+
+_BIRTH, _DEATH = "P569", "P570"
+_TIME = re.compile(r"([+-]?\d{1,16})-(\d\d)-(\d\d)T")
+_CENTURY, _DECADE, _YEAR, _MONTH, _DAY = range(7, 12)
+
+
+class _Term(Struct, gc=False):
+    value: str
+
+
+class _Terms(Struct, gc=False):
+    en: _Term | None = None
+    mul: _Term | None = None
+
+
+class _Aliases(Struct, gc=False):
+    en: list[_Term] = []
+    mul: list[_Term] = []
+
+
+class _Sitelink(Struct, gc=False):
+    title: str
+
+
+class _Sitelinks(Struct, gc=False):
+    enwiki: _Sitelink | None = None
+
+
+class _Fields(Struct, gc=False):
+    """The fields of an item, a time and a quantity. Its data value's type says which are set."""
+
+    id: str | None = None
+    numeric_id: int | None = field(default=None, name="numeric-id")
+    entity_type: str = field(default="item", name="entity-type")
+    time: str = ""
+    precision: float | str | None = None  # a coordinate has one too
+    calendarmodel: str = ""
+    amount: str | float = ""
+    unit: str = "1"
+
+
+class _DataValue(Struct, gc=False):
+    type: str = ""
+    value: _Fields | str | None = None
+
+
+class _Snak(Struct, gc=False):
+    datavalue: _DataValue | None = None
+
+
+class _Statement(Struct, gc=False):
+    mainsnak: _Snak | None = None
+    id: str = ""
+    rank: str = "normal"
+    qualifiers: dict[str, list[_Snak]] | Empty = ()
+
+
+class Entity(Struct, gc=False):
+    id: str
+    labels: _Terms | Empty = ()
+    descriptions: _Terms | Empty = ()
+    aliases: _Aliases | Empty = ()
+    sitelinks: _Sitelinks | Empty = ()
+    claims: dict[str, list[_Statement]] | Empty = ()
+
+
+class Value(NamedTuple):
+    kind: Kind
+    text: str
+    precision: int | None = None
+    calendar: str | None = None
+    unit: str | None = None
+
+
+decode_entity = msgspec.json.Decoder(Entity).decode
+
+
+def read_entities(segment: Segment, counts: Counts) -> Iterator[Entity]:
+    """Yield the entities of a dump that has one a line, with or without the brackets and commas of an array."""
+    line = b""
+    for raw, is_last in segment.records(b"\n"):
+        line = raw.strip() or line
+        if is_last and line.endswith(b","):
+            raise BuildError(f"{segment.path} is truncated: its array is not closed. Download it again.")
+        if json := raw.removeprefix(codecs.BOM_UTF8).strip(b"[], \t\r"):
+            counts.read["entities"] += 1
+            try:
+                yield decode_entity(json)
+            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+                if is_last and "truncated" in str(error):
+                    raise BuildError(f"{segment.path} is truncated: it ends inside an entity.") from None
+                counts.dropped["malformed entity"] += 1
+
+
+def entity_rows(entity: Entity, dropped: Counter[str]) -> Iterator[Item | Property | Edge | Claim]:
+    name = _english(entity.labels)
+    aliases = [term.value for term in entity.aliases.en + entity.aliases.mul] if entity.aliases else []
+    if entity.id.startswith("P"):
+        yield Property(entity.id, name, aliases, _english(entity.descriptions))
+    elif entity.id.startswith("Q"):
+        title = entity.sitelinks.enwiki.title if entity.sitelinks and entity.sitelinks.enwiki else None
+        claims = entity.claims or {}
+        born, died = (_best_time(claims.get(life, [])) if title else None for life in (_BIRTH, _DEATH))
+        yield Item(entity.id, title, name, aliases, born, died)
+        for relation_id, statements in claims.items():
+            for statement in statements:
+                if title or statement.qualifiers:
+                    yield from _statement_rows(entity.id, relation_id, statement, bool(title), dropped)
+    else:
+        dropped["entity is neither item nor property"] += 1
+
+
+def _statement_rows(
+    head_id: str, relation_id: str, statement: _Statement, has_article: bool, dropped: Counter[str]
+) -> Iterator[Edge | Claim]:
+    data = statement.mainsnak and statement.mainsnak.datavalue
+    if not statement.qualifiers and not (data and data.type == "wikibase-entityid"):
+        return
+    try:
+        if statement.rank == "deprecated":
+            raise Skip("deprecated")
+        tail = _value(data)
+        if tail.kind == "string":
+            raise Skip("string as tail")
+    except Skip as reason:
+        dropped[f"statement: {reason}"] += 1
+        return
+    if has_article and tail.kind == "item":
+        yield Edge(head_id, relation_id, tail.text)
+    statement_id = statement.id or f"{head_id}${relation_id}-{tail.text}"
+    for qualifier_id, snaks in (statement.qualifiers or {}).items():
+        for snak in snaks:
+            try:
+                yield Claim(statement_id, head_id, relation_id, qualifier_id, *tail, *_value(snak.datavalue))
+            except Skip as reason:
+                dropped[f"qualifier: {reason}"] += 1
+
+
+def _value(data: _DataValue | None) -> Value:
+    if data is None:
+        raise Skip("unknown or no value")
+    fields = data.value
+    if isinstance(fields, str) and data.type == "string":
+        return Value("string", fields)
+    if isinstance(fields, _Fields):
+        if data.type == "wikibase-entityid" and fields.entity_type == "item" and (fields.id or fields.numeric_id):
+            return Value("item", fields.id or f"Q{fields.numeric_id}")
+        if data.type == "time":
+            return _time(fields)
+        if data.type == "quantity":
+            return _quantity(fields)
+    raise Skip("other type of value")
+
+
+def _time(fields: _Fields) -> Value:
+    match = _TIME.match(fields.time)
+    if not match or not isinstance(fields.precision, float):
+        raise Skip("malformed value")
+    year, month, day = map(int, match.groups())
+    precision = int(fields.precision)
+    if precision < _CENTURY or abs(year) > 9999:
+        raise Skip("time too vague or remote")
+    if precision == _CENTURY:
+        text = century_value((abs(year) + 99) // 100 * (-1 if year < 0 else 1) or 1)
+    elif precision == _DECADE:
+        text = decade_value(year)
+    else:
+        text = time_value(year, month * (precision >= _MONTH), day * (precision >= _DAY))
+    return Value("time", text, min(precision, _DAY), calendar=fields.calendarmodel.rpartition("/")[2])
+
+
+def _quantity(fields: _Fields) -> Value:
+    if not re.fullmatch(r"[+-]?\d{1,127}(\.\d{1,127})?", str(fields.amount)):
+        raise Skip("malformed value")
+    unit = fields.unit.rpartition("/")[2]
+    return Value("quantity", quantity_value(Decimal(str(fields.amount))), unit=None if unit == "1" else unit)
+
+
+def _best_time(statements: list[_Statement]) -> str | None:
+    for rank in ("preferred", "normal"):
+        for statement in statements:
+            if statement.rank == rank and statement.mainsnak:
+                with suppress(Skip):
+                    return _value(statement.mainsnak.datavalue).text
+    return None
+
+
+def _english(terms: _Terms | Empty) -> str | None:
+    term = (terms.en or terms.mul) if terms else None
+    return term.value if term else None

@@ -1,0 +1,108 @@
+"""Pages of a MediaWiki XML dump, and the article or redirect that each one is."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from hyperred_build.errors import BuildError, Skip
+from hyperred_build.manifest import Counts
+from hyperred_build.rows import Page, Redirect
+from hyperred_build.sources.compression import decompress
+from hyperred_build.sources.dumps import Segment
+from hyperred_build.text.lead import extract_lead
+from hyperred_build.text.titles import normalise_title
+
+MAX_PAGE_BYTES = 10_000_000
+"""XML of one page. MediaWiki allows 2 MB of wikitext."""
+
+_REDIRECT = re.compile(r"\s*#redirect\s*:?\s*\[\[([^]|]*)", re.IGNORECASE)
+_DISAMBIGUATION = re.compile(
+    r"\{\{\s*(?:[\w -]{1,30} )?(?:disambiguation(?: cleanup)?|disambig|disamb|dab|hndis|geodis|numberdis|mathdab)\s*[|}]"
+    r"(?<!title disambiguation.)(?<!unnecessary disambiguation.)(?<!italic dab.)(?<!italic disambiguation.)",
+    re.IGNORECASE,
+)
+
+
+class RawPage(NamedTuple):
+    page_id: int
+    revision_id: int
+    title: str
+    wikitext: str
+    redirect: str | None = None
+
+
+def stream_offsets(dump: Path) -> Iterator[int] | None:
+    """Return the offsets in a multistream dump's index, or None if no index lies beside it."""
+    name = dump.name.replace("multistream", "multistream-index")
+    indexes = [dump.with_name(name.replace(".xml", ".txt")), dump.with_name(name)] if name != dump.name else []
+    index = next((path for path in indexes if path.is_file()), None)
+    return index and _offsets(index)
+
+
+def _offsets(index: Path) -> Iterator[int]:
+    """Yield a sample of the offsets, which is enough to cut by: a full index has 25 million lines."""
+    for chunk in decompress(index, 0, index.stat().st_size):
+        for position in range(0, len(chunk), 2_000):
+            if line := re.compile(rb"\n(\d+):").search(chunk, position):
+                yield int(line[1])
+
+
+def read_pages(segment: Segment, counts: Counts) -> Iterator[RawPage]:
+    """Yield the pages of the article namespace.
+
+    Each page is parsed alone. So one that is malformed costs no other, the schema's XML namespace is never seen,
+    and neither is a document type, whose entities could expand without bound.
+    """
+    for record, is_last in segment.records(b"</page>"):
+        if is_last:
+            if b"</mediawiki>" not in record:
+                raise BuildError(f"{segment.path} is truncated: it ends before </mediawiki>. Download it again.")
+            continue
+        unclosed = max(record.count(b"<page>") - 1, 0)
+        counts.read["pages"] += 1 + unclosed
+        if unclosed:
+            counts.dropped["malformed page: XML"] += unclosed
+        try:
+            yield _parse(record[record.rfind(b"<page>") :] + b"</page>")
+        except Skip as reason:
+            counts.dropped[str(reason)] += 1
+
+
+def _parse(xml: bytes) -> RawPage:
+    namespace = re.search(rb"<ns>(-?\d+)</ns>", xml[:2_000])
+    if namespace and namespace[1] != b"0":
+        raise Skip("other namespace")
+    if len(xml) > MAX_PAGE_BYTES:
+        raise Skip("over limit: page size")
+    try:
+        page = ElementTree.fromstring(xml)
+        revision = max(page.findall("revision"), key=lambda revision: int(revision.findtext("id", "0")))
+        redirect = page.find("redirect")
+        return RawPage(
+            page_id=int(page.findtext("id", "")),
+            revision_id=int(revision.findtext("id", "0")),
+            title=page.findtext("title", ""),
+            wikitext=revision.findtext("text", ""),
+            redirect=None if redirect is None else redirect.get("title"),
+        )
+    except (ElementTree.ParseError, ValueError):
+        raise Skip("malformed page: XML") from None
+
+
+def page_row(page: RawPage, origin: str, counts: Counts) -> Page | Redirect:
+    """Return the page as a row. Raises Skip if it is neither an article nor a redirect."""
+    title = normalise_title(page.title)
+    if not title or not 0 <= max(page.page_id, page.revision_id) < 2**63:
+        raise Skip("malformed page: title or id")
+    written = _REDIRECT.match(page.wikitext)
+    if target := page.redirect or (written and written[1]):
+        return Redirect(title, normalise_title(target))
+    if title.endswith("(disambiguation)") or _DISAMBIGUATION.search(page.wikitext):
+        raise Skip("disambiguation page")
+    lead = extract_lead(page.wikitext)
+    if not lead.text:
+        raise Skip("no introduction")
+    counts.unknown_templates.update(lead.unknown_templates)
+    return Page(page.page_id, page.revision_id, title, lead.text, lead.links, lead.bold, lead.holes, origin)

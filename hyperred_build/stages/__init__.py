@@ -1,0 +1,1 @@
+"""The stages of a build. `hyperred_build.pipeline` puts them in order."""

@@ -1,0 +1,53 @@
+"""The SQL stages between the dumps and the aligned facts. Their queries are in `sql/<stage>/`."""
+
+from collections.abc import Iterable
+
+from hyperred_build.errors import BuildError
+from hyperred_build.manifest import Counts, Record
+from hyperred_build.stage import SqlStage
+from hyperred_build.tables import Tables
+
+
+class Index(SqlStage):
+    """Narrow Wikidata to what an article can mention, once, so that each part of Wikipedia joins far less."""
+
+    name = "index"
+    reads_whole = ("pages", "redirects", "items", "property_records", "edges", "claims")
+    defines = ("superseded", "titles", "related", "lexicon", "qualified", "properties")
+
+    def check(self, shards: Iterable[tuple[Tables, Record]]) -> None:
+        counts = Counts.total(record for _, record in shards)
+        if not counts.read["pages"]:
+            raise BuildError("The Wikipedia input has redirects, but no articles.")
+        if not counts.written["titles"]:
+            raise BuildError(
+                "The table `titles`, which maps titles to items, is empty: "
+                "no item in the Wikidata input has a sitelink to the English Wikipedia, so nothing can be linked."
+            )
+
+
+class Candidates(SqlStage):
+    """Give each article the items that it may mention."""
+
+    name = "candidates"
+    reads_by_part = ("pages",)
+    reads_whole = ("superseded", "titles", "related", "lexicon")
+    defines = ("articles", "link_targets", "known_items")
+
+
+class Gate(SqlStage):
+    """Find the articles in which a statement could still align. Only they are tagged further."""
+
+    name = "gate"
+    reads_by_part = ("articles", "links")
+    reads_whole = ("qualified",)
+    defines = ("open_articles",)
+
+
+class Align(SqlStage):
+    """Align statements with sentences by the paper's rule."""
+
+    name = "align"
+    reads_by_part = ("sentences", "mentions")
+    reads_whole = ("qualified",)
+    defines = ("alignments",)

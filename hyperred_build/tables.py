@@ -1,0 +1,80 @@
+"""Parquet tables: the files of finished stages, and the writer of new ones."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+BATCH_ROWS = 20_000
+
+
+class TableFile(NamedTuple):
+    path: Path
+    digest: str
+
+
+@dataclass(frozen=True)
+class Tables:
+    """Each table's files, one for each shard of the stage that wrote it."""
+
+    files: Mapping[str, Sequence[TableFile]]
+
+    @property
+    def identity(self) -> object:
+        """Contents, not history: when a stage is redone and writes the same bytes, later stages stay done."""
+        return {name: [file.digest for file in files] for name, files in self.files.items()}
+
+    def rows(self, name: str) -> Iterator[dict[str, Any]]:
+        for file in self.files[name]:
+            for batch in pq.ParquetFile(file.path).iter_batches(2_000, use_threads=False):
+                yield from batch.to_pylist()
+
+
+class TableWriter:
+    """Writes one Parquet file in batches of a fixed size, so that memory is bounded and the bytes are repeatable."""
+
+    def __init__(self, path: Path, schema: pa.Schema) -> None:
+        self.rows = 0
+        self._schema = schema
+        self._pending: list[tuple[Any, ...]] = []
+        self._file = pq.ParquetWriter(path, schema, compression="zstd")
+
+    def add(self, row: tuple[Any, ...]) -> None:
+        self._pending.append(row)
+        if len(self._pending) == BATCH_ROWS:
+            self._flush()
+
+    def add_batch(self, batch: pa.RecordBatch) -> None:
+        self.rows += len(batch)
+        self._file.write_batch(batch)
+
+    def close(self) -> None:
+        self._flush()
+        self._file.close()
+
+    def _flush(self) -> None:
+        if self._pending:
+            self.add_batch(pa.record_batch(list(map(list, zip(*self._pending, strict=True))), schema=self._schema))
+            self._pending.clear()
+
+
+def schema_of(row_type: type) -> pa.Schema:
+    """Return the Arrow schema that a named tuple's annotations describe."""
+    return pa.schema({name: _arrow_type(hint) for name, hint in get_type_hints(row_type).items()})
+
+
+def _arrow_type(hint: Any) -> pa.DataType:
+    origin = get_origin(hint)
+    if origin in (Union, UnionType):
+        return _arrow_type(next(option for option in get_args(hint) if option is not NoneType))
+    if origin is list:
+        return pa.list_(_arrow_type(get_args(hint)[0]))
+    if origin is Literal:
+        return pa.string()
+    if issubclass(hint, tuple):
+        return pa.struct(schema_of(hint))
+    return {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}[hint]

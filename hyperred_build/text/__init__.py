@@ -1,0 +1,1 @@
+"""From wikitext to the introduction that a reader sees."""

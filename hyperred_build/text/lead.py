@@ -1,0 +1,139 @@
+"""An article's introduction as a reader sees it, with the spans of its links and bold names."""
+
+import html
+import re
+import unicodedata
+from dataclasses import dataclass, field
+
+import mwparserfromhell
+from mwparserfromhell.nodes import ExternalLink, HTMLEntity, Node, Tag, Template, Text, Wikilink
+from mwparserfromhell.wikicode import Wikicode
+
+from hyperred_build.errors import Skip
+from hyperred_build.rows import Extent, PageLink
+from hyperred_build.text import marks
+from hyperred_build.text.call import Call
+from hyperred_build.text.prune import lead_wikitext
+from hyperred_build.text.templates import expand, template_name
+from hyperred_build.text.tidy import paragraphs
+from hyperred_build.text.titles import normalise_title
+
+MAX_LEAD_LENGTH = 50_000
+"""Characters of wikitext in an introduction, once its infobox, references and images are gone."""
+
+_UNSEEN_LINK = re.compile(r"(?i:category|file|image) *:|(?!doi|mw|rfc|voy|wmf|wp)([a-z]{2,3}(-[a-z]+)*|simple):")
+_OUTSIDE_ARTICLES = re.compile(
+    r"(?i:w|wikt|wiktionary|s|wikisource|q|b|c|commons|d|m|n|v|voy|species|doi|wp|wikipedia|help|portal|template"
+    r"|category|file|image|media|special|talk|user|draft) *:|[a-z]{2,3}:"
+)
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
+_STRAY_MARKUP = re.compile(r"\[\[|\]\]|\{\{|\}\}|</?[a-zA-Z]{1,12}(?: [^<>]{0,200})?/?>")
+_BLOCK_TAGS = frozenset({"blockquote", "center", "div", "li", "dd", "dt", "ol", "p", "poem", "ul", "hr"})
+
+
+@dataclass
+class Lead:
+    """The text has a paragraph a line. Spans and offsets count its characters."""
+
+    text: str = ""
+    links: list[PageLink] = field(default_factory=list)
+    bold: list[Extent] = field(default_factory=list)
+    holes: list[int] = field(default_factory=list)  # where a formula or an unknown template is missing
+    unknown_templates: list[str] = field(default_factory=list)
+
+
+def extract_lead(page: str) -> Lead:
+    """Render the part of a page's wikitext before its first heading. Raises Skip for a page that cannot be read."""
+    wikitext = lead_wikitext(page if page.isascii() else marks.ANY.sub("", page))
+    if len(wikitext) > MAX_LEAD_LENGTH:
+        raise Skip("over limit: introduction length")
+    renderer = _Renderer()
+    rendered = unicodedata.normalize("NFC", _INVISIBLE.sub("", renderer.wikitext(wikitext)))
+    lead = _read_marks("\n".join(paragraphs(rendered)), renderer.titles)
+    lead.unknown_templates = renderer.unknown_templates
+    return lead
+
+
+class _Renderer:
+    """Turns parsed wikitext into text with marks, noting link titles and unknown templates on the way."""
+
+    def __init__(self) -> None:
+        self.titles: list[str] = []
+        self.unknown_templates: list[str] = []
+
+    def wikitext(self, source: str) -> str:
+        # Quote markup is left to `paragraphs`: the parser would pair quotes across lines, which MediaWiki never does.
+        return self._code(mwparserfromhell.parse(source, skip_style_tags=True))
+
+    def _code(self, code: Wikicode | None) -> str:
+        return "".join(map(self._node, code.nodes)) if code is not None else ""
+
+    def _node(self, node: Node) -> str:
+        match node:
+            case Text():
+                return _STRAY_MARKUP.sub("", node.value)
+            case Wikilink():
+                return self._link(node)
+            case Template():
+                return marks.SEAM + self._template(node) + marks.SEAM
+            case HTMLEntity():
+                return marks.SEAM + marks.ANY.sub("", html.unescape(str(node))) + marks.SEAM
+            case ExternalLink():
+                return self._code(node.title if node.brackets else node.url)
+            case Tag():
+                return self._tag(node)
+        return ""
+
+    def _link(self, link: Wikilink) -> str:
+        target = str(link.title).strip()
+        if _UNSEEN_LINK.match(target) and (link.text is None or target[:8].lower() == "category"):
+            return ""
+        text = self._code(link.text) or self._code(link.title).strip().removeprefix(":")
+        target = target.removeprefix(":")
+        title = "" if _OUTSIDE_ARTICLES.match(target) else normalise_title(target)
+        if not title:
+            return text
+        self.titles.append(title)
+        return marks.link_start(len(self.titles) - 1) + text + marks.LINK_END
+
+    def _template(self, template: Template) -> str:
+        name = template_name(str(template.name))
+        arguments = {str(parameter.name).strip(): str(parameter.value).strip() for parameter in template.params}
+        if name.endswith(":"):
+            arguments["1"] = str(template.name).partition(":")[2].strip()
+        expansion = expand(Call(name, arguments))
+        if expansion is None:
+            self.unknown_templates.append(name)
+            return marks.HOLE
+        return self.wikitext(expansion)
+
+    def _tag(self, tag: Tag) -> str:
+        name = str(tag.tag).lower()
+        if tag.wiki_markup:  # a list's bullet or a rule, which `paragraphs` reads
+            return str(tag.wiki_markup)
+        contents = self._code(tag.contents)
+        if name in _BLOCK_TAGS:
+            return f"\n\n{contents}\n\n"
+        return {"br": " ", "b": f"'''{contents}'''"}.get(name, contents)
+
+
+def _read_marks(marked: str, titles: list[str]) -> Lead:
+    """Take the marks out of the text, and note the spans that they enclosed."""
+    lead = Lead(text=marks.ANY.sub("", marked))
+    open_link: tuple[int, str] | None = None
+    bold_start: int | None = None
+    for removed, mark in enumerate(marks.ANY.finditer(marked)):
+        offset = mark.start() - removed
+        if mark[0] == marks.HOLE:
+            lead.holes.append(offset)
+        elif mark[0] == marks.BOLD:
+            if bold_start is not None and bold_start < offset:
+                lead.bold.append(Extent(bold_start, offset))
+            bold_start = offset if bold_start is None else None
+        elif mark[0] == marks.LINK_END:
+            if open_link and open_link[0] < offset:
+                lead.links.append(PageLink(open_link[0], offset, open_link[1]))
+            open_link = None
+        else:
+            open_link = offset, titles[marks.link_number(mark[0])]
+    return lead

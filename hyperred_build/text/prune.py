@@ -1,0 +1,95 @@
+"""Cut a page down to the wikitext of its introduction's prose.
+
+Parsing is the costly step, and most of a page is never shown in the introduction: later sections, the infobox,
+references, images and tables. Scans in linear time remove those first.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+from hyperred_build.errors import Skip
+from hyperred_build.text.marks import HOLE, SEAM
+from hyperred_build.text.templates import is_silent, is_rendered, template_name
+
+MAX_NESTING = 40
+"""How deep templates, tables or links in a caption may nest."""
+
+_HIDDEN_TAGS = "ref|references|gallery|imagemap|timeline|graph|mapframe|score|templatestyles|includeonly|table|indicator"
+_UNRENDERED_TAGS = "math|chem|ce|hiero|source|syntaxhighlight|pre"
+_OPAQUE_OR_HEADING = re.compile(
+    rf"<!--|<(?P<tag>nowiki|{_HIDDEN_TAGS}|(?P<unrendered>{_UNRENDERED_TAGS}))(?=[\s/>])[^<>]*>"
+    r"|\n(?P<heading>=[^\n]*=)[ \t\r]*(?=\n|<!--|$)",
+    re.IGNORECASE,
+)
+_TEMPLATE = re.compile(r"\{\{"), re.compile(r"(\{\{)|\}\}")
+_IMAGE = re.compile(r"\[\[[ _]*(?:file|image)[ _]*:", re.IGNORECASE), re.compile(r"(\[\[)|\]\](?!\](?!\]))")
+_TABLE = re.compile(r"\n[ :]*\{\|"), re.compile(r"\n(?:([ :]*\{\|)| *\|\})")
+_NAME = re.compile(r"\{\{([^|{}]*)")
+_SENTENCE_GOES_ON = re.compile(r" *[a-z(,]")
+
+
+def lead_wikitext(page: str) -> str:
+    """Return the page up to its first heading, without what is not prose."""
+    text = "".join(_without_opaque_parts("\n" + page))
+    text = _replace_nested(text, *_TEMPLATE, _template_or_nothing, "template")
+    text = _replace_nested(text, *_IMAGE, lambda *_: "", "image")
+    return _replace_nested(text, *_TABLE, lambda *_: "\n", "table")
+
+
+def _without_opaque_parts(page: str) -> Iterator[str]:
+    """Yield the pieces before the first heading that lie outside comments and outside tags that hide markup."""
+    position = 0
+    while (match := _OPAQUE_OR_HEADING.search(page, position)) and not match["heading"]:
+        yield page[position : match.start()]
+        position = match.end()
+        if match[0].endswith("/>"):
+            yield SEAM
+        elif not match["tag"]:
+            end = page.find("-->", position)
+            position = end + 3 if end >= 0 else len(page)  # as in MediaWiki, an unclosed comment hides the rest
+        elif close := re.compile(rf"</{match['tag']}\s*>", re.IGNORECASE).search(page, position):
+            if match["tag"].lower() == "nowiki":
+                yield re.sub(r"[][{}<>|'*#:=]", lambda mark: f"&#{ord(mark[0])};", page[position : close.start()])
+            else:
+                yield HOLE if match["unrendered"] else SEAM
+            position = close.end()
+        else:
+            raise Skip("malformed page: unclosed tag")
+    yield page[position : match.start() if match else None]
+
+
+def _replace_nested(
+    text: str, opener: re.Pattern[str], brackets: re.Pattern[str], replace: Callable[[str, bool, bool], str], what: str
+) -> str:
+    """Replace each outermost construct by `replace(its source, it starts a line, a sentence goes on after it)`."""
+    pieces = []
+    position = 0
+    starts_line = True
+    while start := opener.search(text, position):
+        before = text[position : start.start()]
+        if "\n" in before or before.strip():
+            starts_line = not before.rpartition("\n")[2].strip(f" \t{SEAM}")
+        depth = 1
+        for bracket in brackets.finditer(text, start.end()):
+            depth += 1 if bracket[1] else -1
+            if depth > MAX_NESTING:
+                raise Skip("over limit: nesting")
+            if not depth:
+                position = bracket.end()
+                break
+        else:
+            raise Skip(f"malformed page: unclosed {what}")
+        replacement = replace(text[start.start() : position], starts_line, bool(_SENTENCE_GOES_ON.match(text, position)))
+        starts_line = starts_line and replacement in ("", SEAM)
+        pieces += before, replacement
+    return "".join([*pieces, text[position:]])
+
+
+def _template_or_nothing(source: str, starts_line: bool, sentence_goes_on: bool) -> str:
+    """Keep a template that stands in prose. One that stands apart is an infobox, a hatnote, a banner or the like."""
+    name = template_name(_NAME.match(source)[1])  # type: ignore[index]
+    if is_rendered(name):
+        return source
+    if starts_line and ("\n" in source or not sentence_goes_on):
+        return ""
+    return SEAM if is_silent(name) else source

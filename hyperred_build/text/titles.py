@@ -1,0 +1,21 @@
+"""Page titles in the form that Wikipedia stores them."""
+
+import html
+import re
+import unicodedata
+from urllib.parse import unquote
+
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
+
+
+def normalise_title(target: str) -> str:
+    """Return the title of the page that a link target names, or "" for a section of the same page."""
+    title = _DIRECTION_MARKS.sub("", html.unescape(unquote(target))).partition("#")[0]
+    title = " ".join(unicodedata.normalize("NFC", title).replace("_", " ").split())
+    initial = title[:1].upper()
+    return initial + title[1:] if len(initial) == 1 else title  # MediaWiki leaves ß alone
+
+
+def without_disambiguator(title: str) -> str:
+    """Return "Milk" for "Milk (film)"."""
+    return title.rpartition(" (")[0] or title if title.endswith(")") else title

@@ -1,0 +1,16 @@
+-- One row per article of this part, with its item and the items in that item's statements.
+WITH newest AS (
+    SELECT pages.* EXCLUDE (origin), item_id
+    FROM pages
+    ANTI JOIN superseded USING (title, origin)
+    LEFT JOIN titles USING (title)
+    QUALIFY row_number() OVER (PARTITION BY title ORDER BY revision_id DESC, page_id, text) = 1
+),
+lists AS (
+    SELECT head_id AS item_id, list_sort(list(related.item_id)) AS related
+    FROM related SEMI JOIN newest ON head_id = newest.item_id
+    GROUP BY head_id
+)
+SELECT newest.*, coalesce(related, []) AS related
+FROM newest LEFT JOIN lists USING (item_id)
+ORDER BY page_id, title

@@ -1,0 +1,9 @@
+-- One row per count in the report: its section, its name and its number.
+VALUES
+    ('in', 'pages', (SELECT count(*) FROM pages)),
+    ('in', 'items', (SELECT count(*) FROM items)),
+    ('in', 'claims', (SELECT count(*) FROM claims)),
+    ('dropped', 'item repeated, or that no article can mention',
+        (SELECT count(*) FROM items) - (SELECT count(*) FROM lexicon)),
+    ('dropped', 'claim repeated, or whose head no article can mention',
+        (SELECT count(*) FROM claims) - (SELECT count(*) FROM qualified))

@@ -1,0 +1,7 @@
+-- One row per fact aligned by the paper's rule, with the reason why it is not in the dataset, if it is not.
+SELECT
+    fact_id, title, sentence_id, sentence, statement_id,
+    head_id, head_text, relation_id, relation, tail_id, tail_text, qualifier_id, qualifier, value, value_text,
+    head_span, tail_span, value_span, tail_kind, value_kind, dropped
+FROM selection
+ORDER BY title, sentence_id, head_span, tail_span, value_span, fact_id

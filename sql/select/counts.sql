@@ -1,0 +1,4 @@
+-- One row per count in the report: its section, its name and its number.
+SELECT 'in', 'alignments', count(*) FROM alignments
+UNION ALL
+SELECT 'dropped', dropped, count(*) FROM aligned_facts WHERE dropped IS NOT NULL GROUP BY dropped

@@ -1,0 +1,10 @@
+-- Identical sentences become one line of the dataset, so keep one of each set of facts that would read the same there.
+UPDATE selection
+SET dropped = 'duplicate'
+WHERE fact_id IN (
+    SELECT fact_id
+    FROM kept
+    QUALIFY row_number() OVER (
+        PARTITION BY wording, head_span, relation, tail_span, qualifier, value_span ORDER BY title, fact_id
+    ) > 1
+);

@@ -1,6 +1,7 @@
 """The `cubere` command. Torch is imported only by the commands that need it."""
 
 import json
+import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Mapping, Sequence
@@ -75,7 +76,9 @@ def _train(arguments: Namespace) -> None:
     from cubere.training import train
 
     results = train(**{name: value for name, value in vars(arguments).items() if name != "command"})
-    rows = {}
+    if os.environ.get("RANK", "0") != "0":  # of several processes, the first speaks
+        return
+    rows: dict[str, Score] = {}
     for split, scores in (("dev", results["dev"]), ("test", results["test"])):
         if scores:
             rows |= {f"{split} fact": scores["fact"], f"{split} triplet": scores["triplet"]}

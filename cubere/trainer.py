@@ -41,6 +41,8 @@ class Trainer:
         self._seed = seed
         self._accelerator = accelerator
         self._on_gpu = accelerator.device.type == "cuda"
+        # A CPU would spend a seventh of each step on zeroing a gradient for the whole vocabulary.
+        model.encoder.network.get_input_embeddings().sparse = accelerator.device.type == "cpu"
         self._gradients = _flat_gradients(model)
         self._loss = torch.zeros((), device=accelerator.device)
         self._optimizer = make_optimizer(model, recipe)
@@ -60,8 +62,7 @@ class Trainer:
         """Set the gradients to those of a batch's loss, and return it. Each process works on its share of the batch."""
         rank, processes = self._accelerator.process_index, self._accelerator.num_processes
         torch.manual_seed(random.Random(f"{self._seed} {self.step} {rank}").getrandbits(63))
-        if not self.model.training:
-            self.model.train()
+        self.model.train()
         self._gradients.zero_()
         self._loss.zero_()
         budget = _GPU_PIECES_AT_ONCE if self._on_gpu else _CPU_PIECES_AT_ONCE

@@ -1,0 +1,114 @@
+"""Prediction and checkpoints."""
+
+import json
+import shutil
+
+import pytest
+import torch
+from tokenizers import ByteLevelBPETokenizer
+from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
+
+from cubere.batches import groups, to_device
+from cubere.cube import CubeRE
+from cubere.data import Sentence
+from cubere.encoder import WordEncoder
+from cubere.errors import CubeREError
+from cubere.extractor import Extractor
+from cubere.passages import Mention
+
+TEXT = "Tom Orr was mayor from 1950 to 1961.  She won the Orby   Prize in May 1994."
+
+
+@pytest.fixture(scope="module")
+def model(trained):
+    return Extractor.from_pretrained(trained, "cpu")
+
+
+def test_facts_come_with_their_words_and_offsets(model):
+    *office, prize = model.predict(TEXT)
+    assert [(fact.head.text, fact.tail.text, fact.qualifier, fact.value.text) for fact in office] == [
+        ("Tom Orr", "mayor", "start time", "1950"),
+        ("Tom Orr", "mayor", "end time", "1961"),
+    ]
+    assert (prize.head, prize.tail) == (Mention("She", 38, 41), Mention("Orby   Prize", 50, 62))
+    assert str(prize).endswith("She | award received | Orby   Prize | point in time | May 1994")
+
+
+def test_a_threshold_keeps_the_surer_facts(random_model):
+    *_, third, second, first = sorted(random_model.predict(TEXT), key=lambda fact: fact.confidence)
+    assert 0 < third.confidence < second.confidence <= first.confidence <= 1
+    assert set(random_model.predict(TEXT, threshold=(third.confidence + second.confidence) / 2)) == {first, second}
+
+
+def test_text_without_words_has_no_facts(model):
+    assert model.predict(" \n") == []
+    assert model.extract([[]]) == [{}]
+
+
+def test_no_prediction_depends_on_its_batch_mates(random_model, sentences):
+    tokens = [sentence.tokens for sentence in sentences[:20]] + [("He", "won")]
+    together = random_model.extract(tokens)
+    assert all(together[:20])
+    for sentence, found in zip(tokens, together, strict=True):
+        assert random_model.extract([sentence]) == [pytest.approx(found, abs=1e-4)]
+
+
+def test_a_long_sentence_is_read_to_its_end(random_model, caplog):
+    (found,) = random_model.extract([("Ada", "Vey", "won", "the", "Orby", "Prize", "in", "1950") * 50])
+    assert 350 < max(end for fact in found for _, end in fact.spans) <= 400
+    assert "overlapping windows: 1" in caplog.text
+
+
+def test_windows_fit_the_encoder_and_keep_every_nearby_fact(random_model, sentences):
+    tokens, facts = (), ()
+    for sentence in sentences[:20]:
+        facts += tuple(fact.shifted(len(tokens)) for fact in sentence.facts)
+        tokens += sentence.tokens
+    windows = random_model.encoder.windows([Sentence(tokens, facts)])
+    assert max(len(window.pieces) for window in windows) <= 64
+    assert {fact.shifted(window.offset) for window in windows for fact in window.facts} == set(facts)
+
+
+def test_a_word_without_pieces_gets_one_of_its_own(random_model):
+    (window,) = random_model.encoder.windows([Sentence(("He", "\u200b", "treasurer", "won"))])
+    pieces = random_model.encoder.tokenizer.convert_ids_to_tokens(window.pieces)
+    assert pieces == ["[CLS]", "He", "[UNK]", "treasur", "##er", "won", "[SEP]"]
+    assert window.first_pieces == [1, 2, 3, 5]
+
+
+@pytest.mark.parametrize("architecture", ["roberta", "distilbert", "modernbert", "t5"])
+def test_other_encoders_learn_and_survive_a_checkpoint(tmp_path, sentences, architecture):
+    bytes_to_pieces = ByteLevelBPETokenizer()
+    bytes_to_pieces.train_from_iterator((" ".join(sentence.tokens) for sentence in sentences), show_progress=False)
+    PreTrainedTokenizerFast(tokenizer_object=bytes_to_pieces).save_pretrained(tmp_path / "encoder")
+    config = AutoConfig.for_model(architecture, hidden_size=24, num_hidden_layers=1, num_attention_heads=2)
+    AutoModel.from_config(config).save_pretrained(tmp_path / "encoder")
+    model = CubeRE.untrained(WordEncoder(tmp_path / "encoder"), sentences, dropout=0.0)
+    windows = model.encoder.windows(sentences[:4])
+    (group,) = groups(windows, budget=1000)
+    batch = to_device(group.inputs() | model.targets(group, windows), model.device)
+    before = model.eval().loss(batch)
+    before.backward()
+    torch.optim.SGD(model.parameters(), lr=0.001).step()
+    model.save_pretrained(tmp_path / "model")
+    assert Extractor.from_pretrained(tmp_path / "model", "cpu").loss(batch) == model.loss(batch) < before
+
+
+def test_a_checkpoint_is_safetensors_and_json_and_stands_alone(tmp_path, random_model, sentences):
+    random_model.save_pretrained(tmp_path / "saved")
+    moved = (tmp_path / "saved").rename(tmp_path / "moved")
+    assert {path.suffix for path in moved.rglob("*") if path.is_file()} == {".json", ".safetensors"}
+    tokens = [sentence.tokens for sentence in sentences[:5]]
+    assert Extractor.from_pretrained(moved, "cpu").extract(tokens) == random_model.extract(tokens)
+
+
+def test_a_checkpoint_that_cannot_be_read_says_why(tmp_path, trained):
+    with pytest.raises(CubeREError, match="is not a model"):
+        Extractor.from_pretrained(tmp_path)
+    copy = shutil.copytree(trained, tmp_path / "copy")
+    (copy / "model.safetensors").write_bytes((trained / "model.safetensors").read_bytes()[:5000])
+    with pytest.raises(CubeREError, match="is damaged"):
+        Extractor.from_pretrained(copy)
+    (copy / "cubere.json").write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(CubeREError, match="checkpoint format 99"):
+        Extractor.from_pretrained(copy)

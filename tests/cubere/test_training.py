@@ -1,0 +1,158 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+import torch
+from safetensors.torch import load_file
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from cubere import training
+from cubere.data import read_splits
+from cubere.errors import CubeREError
+from cubere.extractor import Extractor
+from cubere.recipe import Recipe, choose_recipe
+from cubere.trainer import Trainer, make_optimizer
+
+
+@pytest.fixture
+def data(tmp_path, sentences):
+    """A train split alone, whose last batch of 8 is a single sentence."""
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "train.json").write_text("".join(sentence.to_line() for sentence in sentences[:25]))
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def train(data, tiny_encoder):
+    return partial(training.train, data, encoder=tiny_encoder, epochs=3, batch_size=8)
+
+
+def weights(folder):
+    return torch.cat([tensor.flatten() for _, tensor in sorted(load_file(folder / "model.safetensors").items())])
+
+
+def logged(folder, tag):
+    return {event.step: event.value for event in EventAccumulator(str(folder / "logs")).Reload().Scalars(tag)}
+
+
+def test_a_run_learns_and_reports_the_checkpoint_that_it_kept(trained, data_folder):
+    results = json.loads((trained / "scores.json").read_text())
+    assert results["test"]["fact"]["f1"] > 0.9
+    assert results["test"] == Extractor.from_pretrained(trained).evaluate(read_splits(data_folder)["test"])
+    assert results["dev"]["fact"]["f1"] == pytest.approx(max(logged(trained, "dev/f1").values()))
+    assert not (trained / "resume.safetensors").exists()
+
+
+def test_the_best_epoch_is_kept_rather_than_the_last(tmp_path, train, monkeypatch):
+    f1s, snapshots = iter([0.2, 0.6, 0.4]), []
+
+    def evaluate(model, _):
+        snapshots.append(model.bilinear.detach().cpu().clone())
+        return {"fact": {"f1": next(f1s)}}
+
+    monkeypatch.setattr(Extractor, "evaluate", evaluate)
+    assert train(tmp_path / "model")["best_epoch"] == 2
+    assert load_file(tmp_path / "model" / "model.safetensors")["bilinear"].equal(snapshots[1])
+
+
+def test_without_dev_or_test_the_last_epoch_is_kept(tmp_path, train):
+    results = train(tmp_path / "model")
+    assert (results["dev"], results["test"], results["best_epoch"]) == (None, None, 3)
+
+
+@pytest.mark.skipif(torch.accelerator.is_available(), reason="a GPU adds in no fixed order")
+def test_a_run_stopped_mid_epoch_ends_exactly_as_an_unbroken_one(tmp_path, train, monkeypatch, capsys):
+    train(tmp_path / "unbroken")
+    train(tmp_path / "other seed", seed=1)
+    backward = Trainer.backward
+
+    def stop_at_step_six(trainer, batch):
+        if trainer.step == 6:
+            raise KeyboardInterrupt
+        return backward(trainer, batch)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(training, "_SECONDS_BETWEEN_SAVES", 0)
+        patch.setattr(Trainer, "backward", stop_at_step_six)
+        train(tmp_path / "broken")
+    train(tmp_path / "broken")
+    assert "Resuming after step 6 of 12" in capsys.readouterr().err
+    assert weights(tmp_path / "broken").equal(weights(tmp_path / "unbroken"))
+    assert not weights(tmp_path / "other seed").equal(weights(tmp_path / "unbroken"))
+
+
+def test_a_finished_run_is_not_repeated(tmp_path, train):
+    results = train(tmp_path / "model")
+    written = (tmp_path / "model" / "model.safetensors").stat().st_mtime_ns
+    assert train(tmp_path / "model") == results
+    assert (tmp_path / "model" / "model.safetensors").stat().st_mtime_ns == written
+
+
+def test_another_run_is_replaced_only_on_request(tmp_path, train, data, sentences):
+    out = tmp_path / "model"
+    train(out)
+    before = weights(out)
+    (out / "notes.txt").write_text("mine")
+    with pytest.raises(CubeREError, match="differs in epochs"):
+        train(out, epochs=2)
+    (data / "dev.json").write_text(sentences[30].to_line())
+    with pytest.raises(CubeREError, match="differs in data"):
+        train(out)
+    with pytest.raises(CubeREError, match="cannot load the encoder"):
+        train(out, encoder=str(data), overwrite=True)
+    assert weights(out).equal(before)
+    assert train(out, overwrite=True)["dev"]["fact"]["gold"] == len(sentences[30].facts)
+    assert (out / "notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "run.json"])
+def test_a_folder_of_other_files_is_never_touched(tmp_path, train, name):
+    (tmp_path / name).write_text("{}")
+    with pytest.raises(CubeREError, match="something other than a training run"):
+        train(tmp_path, overwrite=True)
+    assert (tmp_path / name).read_text() == "{}"
+
+
+def test_a_run_that_diverges_says_so(tmp_path, train):
+    with pytest.raises(CubeREError, match="lower the learning rates"):
+        train(tmp_path / "model", head_rate=1e30)
+
+
+def test_two_processes_train_as_one_does(tmp_path, train, data, tiny_encoder):
+    encoder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    config = json.loads((encoder / "config.json").read_text())
+    no_dropout = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
+    (encoder / "config.json").write_text(json.dumps(config | no_dropout))
+    train(tmp_path / "one", encoder=str(encoder))
+    launch = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
+    command = ["-m", "cubere", "train", data, "--out", tmp_path / "two", "--encoder", encoder]
+    done = subprocess.run(
+        [*launch, "--nproc-per-node=2", *command, "--epochs=3", "--batch-size=8"],
+        env=os.environ | {"ACCELERATE_USE_CPU": "true"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stderr.count("on 2 × cpu") == done.stdout.count("The model of epoch 3") == 1
+    assert logged(tmp_path / "two", "train/loss") == pytest.approx(logged(tmp_path / "one", "train/loss"), rel=1e-3)
+
+
+def test_the_papers_recipe_is_the_default_at_its_size_only():
+    assert choose_recipe(39_840, 768) == choose_recipe(39_840, 1024) == Recipe(30, 32, 5e-5, 5e-5, 0.4, 0.9, 0.2)
+    small, tiny = choose_recipe(3700, 384), choose_recipe(40, 384)
+    assert small.head_rate > small.encoder_rate > 5e-5
+    assert tiny.epochs * 40 / tiny.batch_size >= 1000
+
+
+def test_rates_rise_then_fall_and_decay_down_the_layers(random_model):
+    factors = [Recipe().rate_factor(step, 10) for step in range(10)]
+    assert factors == pytest.approx([1 / 2, 1, 1, 7 / 8, 6 / 8, 5 / 8, 4 / 8, 3 / 8, 2 / 8, 1 / 8])
+    optimizer = make_optimizer(random_model, Recipe(encoder_rate=1.0, head_rate=5.0))
+    rates = {parameter: group["lr"] for group in optimizer.param_groups for parameter in group["params"]}
+    bert = random_model.encoder.network
+    parts = (bert.embeddings, *bert.encoder.layer, random_model.table_head)
+    assert [{rates[parameter] for parameter in part.parameters()} for part in parts] == [{1}, {0.9}, {1}, {5}]

@@ -83,7 +83,7 @@ def _spacy_tokenizer() -> "Tokenizer":
     try:
         from spacy.lang.en import English
 
-        return English().tokenizer  # type: ignore[return-value]
+        return English().tokenizer
     finally:
         if hide_torch:
             del sys.modules["torch"]

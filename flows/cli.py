@@ -10,7 +10,7 @@ from typing import Literal, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from hyperred_build.errors import BuildError
-from hyperred_build.settings import Selection, Settings
+from hyperred_build.settings import Selection, Settings, Training
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -63,8 +63,10 @@ def _parser() -> argparse.ArgumentParser:
 
 def _add_settings(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
     """Add an option for each setting. The model, not argparse, converts and checks the values."""
-    parser.add_argument("--config", metavar="FILE.toml", type=Path, help="Settings to start from. Options override them.")
-    for name in sorted(names, key=Selection.model_fields.__contains__):
+    parser.add_argument(
+        "--config", metavar="FILE.toml", type=Path, help="Settings to start from. Options override them."
+    )
+    for name in sorted(names, key=lambda name: (name in Training.model_fields, name in Selection.model_fields)):
         field = Settings.model_fields[name]
         flag = f"--{name.replace('_', '-')}"
         text = f"{field.description}".replace("%", "%%")

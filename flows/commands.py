@@ -49,7 +49,7 @@ def query(out: Path, query: str | None, arguments: list[str], output_format: str
     from hyperred_build.query import WRITERS, named_queries, run_query
 
     if query is None:
-        WRITERS[output_format](["name", "rows"], iter(named_queries().items()), sys.stdout)
+        WRITERS[output_format](["name", "rows"], named_queries().items(), sys.stdout)
     else:
         run_query(out, query, arguments, output_format, sys.stdout)
 
@@ -61,22 +61,29 @@ def serve(port: int) -> None:
 
 
 def _build_here(settings: Settings) -> "Report":
+    from flows.training import check_trainable, train_on_build
     from hyperred_build import pipeline
     from hyperred_build.executors import process_pool
 
+    if settings.train:
+        check_trainable(settings)
     with process_pool(settings.worker_count) as execute:
-        return pipeline.build(settings, execute)
+        report = pipeline.build(settings, execute)
+    return train_on_build(settings) if settings.train else report
 
 
 def _summarise(report: "Report", out: Path) -> None:
+    from flows.summary import score_table, split_table
     from hyperred_build.query import write_table
 
     if loss := report.where_facts_were_lost():
         print(f"\n{loss}", file=sys.stderr)
         return
     print(f"\n{report.facts:,} facts are in {_as_typed(out / 'dataset')} and {_as_typed(out / 'hyperred.duckdb')}\n")
-    rows = report.split_summary()
-    write_table(list(rows[0]), (list(row.values()) for row in rows), sys.stdout)
+    write_table(*split_table(report), sys.stdout)
+    if report.training:
+        print(f"\nThe model is in {_as_typed(out / 'model')}\n")
+        write_table(*score_table(report.training), sys.stdout)
 
 
 def _as_typed(path: Path) -> str:

@@ -34,7 +34,7 @@ def process_pool(workers: int) -> Iterator[Executor]:
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_start_worker)
 
     def execute(shards: Sequence[Shard[Any]]) -> Iterator[Record]:
-        if workers == 1 or len(shards) == 1:
+        if workers == 1 or len(shards) < 2:
             yield from run_here(shards)
             return
         try:
@@ -43,15 +43,20 @@ def process_pool(workers: int) -> Iterator[Executor]:
         except BrokenProcessPool:
             raise BuildError(WORKER_DIED) from None
 
+    with pool, killing_new_workers_on_failure():
+        yield execute
+
+
+@contextmanager
+def killing_new_workers_on_failure() -> Iterator[None]:
+    """Stop at once, rather than wait for the shards in hand and those queued behind them."""
     others = set(multiprocessing.active_children())
     try:
-        yield execute
+        yield
     except BaseException:
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
         raise
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 @cache

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from hyperred_build.errors import BuildError
 from hyperred_build.manifest import Record
+from hyperred_build.settings import Settings
 
 FORMAT_VERSION = 1
 
@@ -22,6 +23,7 @@ class Description(msgspec.Struct, kw_only=True):
     """The contents of `build.json`: what marks a folder as a build, and what its last finished run was made of."""
 
     hyperred_format: int
+    is_sample: bool = False
     settings: dict[str, Any] = {}
     shards: dict[str, list[str]] = {}  # the fingerprints of each stage
 
@@ -42,6 +44,10 @@ class BuildFolder:
     def report(self) -> Path:
         return self.root / "report.json"
 
+    @property
+    def model(self) -> Path:
+        return self.root / "model"
+
     def table_file(self, table: str, fingerprint: str) -> Path:
         return self.root / "tables" / table / f"{fingerprint}.parquet"
 
@@ -61,7 +67,7 @@ class BuildFolder:
         return description
 
     @contextmanager
-    def claimed(self) -> Iterator[None]:
+    def claimed(self, *, for_sample: bool = False) -> Iterator[None]:
         """Hold the folder for one run, creating it if need be. Refuses a folder with other contents."""
         ours = {self._lock.name, self._scratch.name, ".DS_Store"}
         if self.root.is_file() or (self.root.is_dir() and {path.name for path in self.root.iterdir()} - ours):
@@ -77,7 +83,11 @@ class BuildFolder:
         with lock:
             try:
                 if not self._description.exists():
-                    self._write_json(self._description, Description(hyperred_format=FORMAT_VERSION))
+                    self._write_json(
+                        self._description, Description(hyperred_format=FORMAT_VERSION, is_sample=for_sample)
+                    )
+                elif for_sample and not self.describe().is_sample:
+                    raise BuildError(f"No input was named, and the sample would replace the build in {self.root}.")
                 yield
             finally:
                 shutil.rmtree(self._scratch, ignore_errors=True)
@@ -116,10 +126,13 @@ class BuildFolder:
             raise BuildError(f"Files of the {stage} stage in {self.root} are missing or cut. Run the build again.")
         return records
 
-    def conclude(self, settings: dict[str, Any], records: Mapping[str, Sequence[Record]]) -> None:
+    def conclude(self, settings: Settings, records: Mapping[str, Sequence[Record]]) -> None:
         """Note what the finished build is made of, then delete the shards of earlier settings and inputs."""
         shards = {stage: [record.fingerprint for record in done] for stage, done in records.items()}
-        self._write_json(self._description, Description(hyperred_format=FORMAT_VERSION, settings=settings, shards=shards))
+        description = Description(
+            hyperred_format=FORMAT_VERSION, is_sample=settings.is_sample, settings=settings.recorded(), shards=shards
+        )
+        self._write_json(self._description, description)
         current = {fingerprint for fingerprints in shards.values() for fingerprint in fingerprints}
         for pattern in ("manifest/*/{}.json", "tables/*/{}.parquet"):
             for path in self.root.glob(pattern.format("[0-9a-f]" * 32)):

@@ -31,12 +31,17 @@ SELECTION: StageTypes = (Select,)
 def build(settings: Settings, execute: Executor = run_here) -> Report:
     """Run every stage, reusing each shard that an earlier run finished with the same inputs and settings."""
     folder = BuildFolder(settings.folder)
+    stages = prepare(settings)
+    with _explained_failures(), folder.claimed(for_sample=settings.is_sample):
+        return _finish(folder, settings, stages, {}, execute)
+
+
+def prepare(settings: Settings) -> list[Stage[Any]]:
+    """Return the stages, having checked that their inputs and models are there."""
     stages = [stage(settings) for stage in (*ALIGNMENT, *SELECTION)]
-    with _explained_failures():
-        for stage in stages:
-            stage.prepare()
-        with folder.claimed():
-            return _finish(folder, settings, stages, {}, execute)
+    for stage in stages:
+        stage.prepare()
+    return stages
 
 
 def export(out: Path, config: Path | None = None, **changes: Any) -> Report:
@@ -51,21 +56,28 @@ def export(out: Path, config: Path | None = None, **changes: Any) -> Report:
 
 
 def _finish(
-    folder: BuildFolder, settings: Settings, stages: Sequence[Stage[Any]], done: dict[str, list[Record]], execute: Executor
+    folder: BuildFolder,
+    settings: Settings,
+    stages: Sequence[Stage[Any]],
+    done: dict[str, list[Record]],
+    execute: Executor,
 ) -> Report:
     for stage in stages:
         done[stage.name] = _run_stage(stage, folder, _tables(folder, done), execute)
     report = publish(folder, settings, _tables(folder, done), {name: Counts.total(done[name]) for name in done})
-    folder.conclude(settings.recorded(), done)
+    folder.conclude(settings, done)
     return report
 
 
 def _run_stage(stage: Stage[Any], folder: BuildFolder, tables: Tables, execute: Executor) -> list[Record]:
     shards = [Shard(stage, inputs, folder) for inputs in stage.shards(tables)]
-    records = {shard.fingerprint: record for shard in shards if (record := folder.finished(stage.name, shard.fingerprint))}
+    records = {
+        shard.fingerprint: record for shard in shards if (record := folder.finished(stage.name, shard.fingerprint))
+    }
     pending = {shard.fingerprint: shard for shard in shards if shard.fingerprint not in records}
     with stage_progress(stage.name, records, len(pending)) as advance:
-        for record in execute(list(pending.values())) if pending else ():
+        # Last first: only a dump's last segment can tell that it is truncated.
+        for record in execute(list(pending.values())[::-1]):
             records[record.fingerprint] = record
             advance()
         stage.check((shard.inputs, records[shard.fingerprint]) for shard in shards)

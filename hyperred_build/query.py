@@ -37,7 +37,9 @@ def open_build(out: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     folder = BuildFolder(out)
     folder.require_finished()
     try:
-        with duckdb.connect(folder.database, read_only=True, config={"autoinstall_known_extensions": False}) as database:
+        with duckdb.connect(
+            folder.database, read_only=True, config={"autoinstall_known_extensions": False}
+        ) as database:
             yield database
     except duckdb.Error as error:
         raise BuildError(str(error)) from None
@@ -75,7 +77,9 @@ def write_csv(columns: Sequence[str], rows: Rows, file: TextIO) -> None:
     """Write CSV in which no text is taken for a formula by a spreadsheet."""
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows)
+    writer.writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
+    )
 
 
 def write_json(columns: Sequence[str], rows: Rows, file: TextIO) -> None:

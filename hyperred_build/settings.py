@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ByteSize, ConfigDict, Field, ValidationError
 
+from cubere.models import DEFAULT_MODEL, MODELS
 from hyperred_build.errors import BuildError
 
 SAMPLE = Path(__file__).with_name("sample")
@@ -25,18 +26,28 @@ Locations = Annotated[list[Location], BeforeValidator(_listed)]
 Labels = Annotated[list[str], BeforeValidator(_listed), AfterValidator(_comma_separated)]
 
 
-class Selection(BaseModel):
-    """The settings that `hyperred export` can change without reading the dumps again."""
-
+class _Group(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
+
+
+class Training(_Group):
+    """The settings of the extractor that is trained on a build."""
+
+    model: str = Field(DEFAULT_MODEL, description=f"The extractor to train: {', '.join(MODELS)}.")
+    encoder: str | None = Field(None, description="Its Hugging Face encoder, by name or path.")
+    epochs: int | None = Field(None, ge=1, description="Epochs to train. The default follows from the dataset's size.")
+
+
+class Selection(_Group):
+    """The settings that `hyperred export` can change without reading the dumps again."""
 
     min_count: int = Field(10, ge=1, description="Fewest facts that a relation or a qualifier needs to be kept.")
     relations: Labels = Field([], description="Keep only these relations: ids, names, or 'paper' for its 62.")
     qualifiers: Labels = Field([], description="Keep only these qualifiers: ids, names, or 'paper' for its 44.")
-    seed: int = Field(0, ge=0, lt=2**32, description="Seed of the split.")
+    seed: int = Field(0, ge=0, lt=2**32, description="Seed of the split, and of training.")
 
 
-class Settings(Selection):
+class Settings(Training, Selection):
     """Everything that decides a build."""
 
     wikipedia: Locations = Field([], description="Wikipedia XML dump, or a folder of them.")
@@ -45,6 +56,7 @@ class Settings(Selection):
     linker: Literal["embedded"] = Field("embedded", description="The entity linker.")
     coref: Literal["rules", "none"] = Field("rules", description="How pronouns are resolved.")
     spacy_model: str | None = Field(None, description="A trained spaCy pipeline, by name or path, to add entities.")
+    train: bool = Field(False, description="Train an extractor on the dataset, and score it.")
     workers: int | None = Field(None, ge=1, description="Processes to run at once. The default is one a core.")
     memory: ByteSize = Field("3GB", ge=200_000_000, description="Memory for SQL, which spills to disk beyond it.")  # type: ignore[assignment]
 
@@ -53,6 +65,10 @@ class Settings(Selection):
         if self.out is None:
             raise BuildError("No build folder was given. Name one with --out.")
         return self.out
+
+    @property
+    def is_sample(self) -> bool:
+        return [path.parts[-2:] for path in self.wikipedia] == [SAMPLE.parts[-2:]]
 
     @property
     def worker_count(self) -> int:
@@ -74,8 +90,8 @@ class Settings(Selection):
         return self.load(**self.model_dump() | changes)
 
     def recorded(self) -> dict[str, Any]:
-        """Return the settings that decide the output, leaving out those that only say where and how fast."""
-        return self.model_dump(mode="json", exclude={"out", "workers", "memory"})
+        """Return the settings that decide the dataset."""
+        return self.model_dump(mode="json", exclude={"out", "workers", "memory", "train", *Training.model_fields})
 
     def or_sample(self) -> Self:
         """Return these settings, with the bundled sample as the input if they name none."""

@@ -109,7 +109,8 @@ class TableStage(Stage[Tables]):
         whole = {name: tables.files[name] for name in self.reads_whole}
         parts = zip(*(tables.files[name] for name in self.reads_by_part), strict=True) if self.reads_by_part else [()]
         return [
-            Tables(whole | {name: [file] for name, file in zip(self.reads_by_part, part, strict=True)}) for part in parts
+            Tables(whole | {name: [file] for name, file in zip(self.reads_by_part, part, strict=True)})
+            for part in parts
         ]
 
     def connect(self, inputs: Tables, output: Output, **variables: Any) -> DuckDBPyConnection:

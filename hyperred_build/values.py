@@ -1,6 +1,6 @@
 """The normalised forms in which times and quantities from Wikidata and from text are compared."""
 
-from decimal import Decimal
+from decimal import Context, Decimal
 
 
 def time_value(year: int, month: int = 0, day: int = 0) -> str:
@@ -24,4 +24,4 @@ def century_value(century: int) -> str:
 
 def quantity_value(amount: Decimal) -> str:
     """Return the amount without a plus sign, separators, an exponent or trailing zeros."""
-    return f"{amount.normalize():f}"
+    return f"{amount.normalize(Context(prec=300)):f}"

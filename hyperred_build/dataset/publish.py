@@ -14,7 +14,7 @@ from hyperred_build.tables import Tables
 
 def publish(folder: BuildFolder, settings: Settings, tables: Tables, counts: Mapping[str, Counts]) -> Report:
     splits = {split: folder.dataset / f"{split}.json" for split in SPLITS}
-    aside = {path: folder.scratch_path() for path in (folder.database, *splits.values(), folder.report)}
+    aside = {path: folder.scratch_path() for path in (folder.database, *splits.values())}
 
     spill = folder.scratch_path()
     with database.connect(tables, spill=spill, threads=settings.worker_count, memory=settings.memory) as connection:
@@ -29,7 +29,13 @@ def publish(folder: BuildFolder, settings: Settings, tables: Tables, counts: Map
         stages={name: stage.to_json() for name, stage in counts.items()},
         splits={split: describe_split(aside[path]) for split, path in splits.items()},
     )
-    aside[folder.report].write_bytes(report.to_bytes())
+    if (earlier := Report.read(folder.report)) and earlier.splits == report.splits:
+        report.training = earlier.training
     for destination, written in aside.items():
         folder.move_in(written, destination)
+    write_report(folder, report)
     return report
+
+
+def write_report(folder: BuildFolder, report: Report) -> None:
+    folder.write_bytes(folder.report, report.to_bytes())

@@ -1,8 +1,9 @@
 """`report.json`: what each stage kept and dropped, and what the written splits hold."""
 
+import hashlib
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 
@@ -20,6 +21,7 @@ _FUNNEL = (
 
 
 class SplitStatistics(msgspec.Struct):
+    sha256: str
     sentences: int
     facts: int
     entities: int  # distinct wordings
@@ -34,6 +36,14 @@ class Report(msgspec.Struct, kw_only=True):
     settings: dict[str, Any]
     stages: dict[str, dict[str, dict[str, int]]]
     splits: dict[str, SplitStatistics]
+    training: dict[str, Any] | None = None  # the folder and the scores of the model last trained on these splits
+
+    @classmethod
+    def read(cls, path: Path) -> Self | None:
+        try:
+            return msgspec.json.decode(path.read_bytes(), type=cls)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
 
     def to_bytes(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
@@ -41,18 +51,6 @@ class Report(msgspec.Struct, kw_only=True):
     @property
     def facts(self) -> int:
         return sum(split.facts for split in self.splits.values())
-
-    def split_summary(self) -> list[dict[str, str | int]]:
-        return [
-            {
-                "split": name,
-                "sentences": split.sentences,
-                "facts": split.facts,
-                "relations": len(split.relations),
-                "qualifiers": len(split.qualifiers),
-            }
-            for name, split in self.splits.items()
-        ]
 
     def where_facts_were_lost(self) -> str | None:
         """Explain an empty dataset."""
@@ -72,6 +70,8 @@ def describe_split(path: Path) -> SplitStatistics:
     relations: Counter[str] = Counter()
     qualifiers: Counter[str] = Counter()
     with path.open("rb") as lines:
+        digest = hashlib.file_digest(lines, "sha256").hexdigest()
+        lines.seek(0)
         for sentence in map(Sentence.from_record, map(msgspec.json.decode, lines)):
             spans = {span for fact in sentence.facts for span in fact.spans}
             sentences += 1
@@ -82,6 +82,7 @@ def describe_split(path: Path) -> SplitStatistics:
             relations.update(fact.relation for fact in sentence.facts)
             qualifiers.update(fact.qualifier for fact in sentence.facts)
     return SplitStatistics(
+        sha256=digest,
         sentences=sentences,
         facts=relations.total(),
         entities=len(entities),

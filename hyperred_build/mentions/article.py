@@ -10,7 +10,7 @@ from cubere.text import Span, sentence_spans
 from hyperred_build.rows import Kind
 
 Gender = Literal["male", "female"]
-Role = Literal["start", "end", "life", "ordinal", "oblique"]
+Role = Literal["start", "end", "life", "ordinal", "oblique", "aside"]
 
 
 class Mention(NamedTuple):

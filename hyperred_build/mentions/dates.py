@@ -122,7 +122,7 @@ def _with_short_ends(text: str, dates: list[_Date]) -> Iterator[_Date]:
             step = 10 ** len(after[1])
             years = (int(after[1]) - date.year) % step
             is_another_date = following and following.start == after.start(1)
-            if 0 < years and (date.year % step + years < step or years < 20) and not is_another_date:
+            if years > 0 and (date.year % step + years < step or years < 20) and not is_another_date:
                 yield _Date(*after.span(1), date.year + years)
                 reached = after.end()
 

@@ -13,15 +13,15 @@ from hyperred_build.text.titles import without_disambiguator
 _FOLDS = str.maketrans("’İ–‑", "'I--")  # one character for one, so that offsets hold
 _LETTER = re.compile(r"[^\W\d_]")
 _COMMON_WORDS = frozenset(
-    "a an and as at be by for from he her him his i in is it its me no of on one or our she so that the their them they "
-    "this to two up was we who with you".split()
+    "a an and as at be by for from he her him his i in is it its me no of on one or our she so that the their "
+    "them they this to two up was we who with you".split()
 )
 _NOT_THE_NAME = re.compile(r",.*| (?:of|the) .*| (?:[JS]r\.?|[IVX]+)$")
 _PARTICLES = re.compile(r"(?: (?:[a-z']{1,5}|Van|De|Du|La|Le|Von))+ \S+$")
 _TITLES = frozenset(
-    "Admiral Archbishop Baron Bishop Captain Cardinal Chancellor Colonel Congressman Congresswoman Dame Doctor Emperor "
-    "Empress General Governor Judge Justice King Lady Lord Mayor Minister Pope President Prince Princess Professor Queen "
-    "Representative Saint Secretary Senator Sir".split()
+    "Admiral Archbishop Baron Bishop Captain Cardinal Chancellor Colonel Congressman Congresswoman Dame Doctor "
+    "Emperor Empress General Governor Judge Justice King Lady Lord Mayor Minister Pope President Prince Princess "
+    "Professor Queen Representative Saint Secretary Senator Sir".split()
 )
 _WORD_BEFORE = re.compile(r"\b(?P<word>\w+)(?P<joint>[ -]| of )$")
 _WORD_AFTER = re.compile(r"[ -](\w)")
@@ -49,7 +49,8 @@ def link_names(article: Article) -> list[Mention]:
         for match in _joined(article, found)
         if taken.around(match) or not _is_part_of_a_longer_name(article.text, match, covered)
     ]
-    distinct = {(mention.start, mention.stop, mention.value): mention for mention in (*found, *bold, *links)}
+    # Where a name and a link to the same item begin together, the editor's span stands.
+    distinct = {(mention.start, mention.value): mention for mention in (*found, *bold, *links)}
     return sorted(distinct.values())
 
 
@@ -99,7 +100,7 @@ def _linked_names(article: Article, links: Sequence[Mention]) -> Iterator[_Name]
             yield _Name(name, item.item_id, "repeat")
         for surname in _surnames(item) if item.is_human else ():
             bearers[surname].add(item.item_id)
-    yield from (_Name(surname, *people, "surname") for surname, people in bearers.items() if len(people) == 1)
+    yield from (_Name(surname, people.pop(), "surname") for surname, people in bearers.items() if len(people) == 1)
 
 
 def _related_names(article: Article) -> Iterator[_Name]:
@@ -107,7 +108,10 @@ def _related_names(article: Article) -> Iterator[_Name]:
         for name in (*_names_of(item), *item.aliases):
             yield _Name(name, item.item_id, "statement")
             if _PREPOSITION.search(name):  # a prize in physics, a minister for health
-                yield from (_Name(_PREPOSITION.sub(word, name, 1), item.item_id, "statement") for word in (" in ", " for ", " of "))
+                yield from (
+                    _Name(_PREPOSITION.sub(word, name, 1), item.item_id, "statement")
+                    for word in (" in ", " for ", " of ")
+                )
 
 
 def _names_of(item: KnownItem) -> list[str]:
@@ -127,7 +131,8 @@ def _occurrences(text: str, names: Iterable[_Name]) -> Iterator[Mention]:
     for name in dict.fromkeys(names):
         key = _fold(name.text)
         start = folded.find(key)
-        if start < 0 or len(key) < 2 or key in _COMMON_WORDS or not _LETTER.search(key):
+        is_code = len(key) < (4 if name.text.islower() else 2)  # such as "de" for Germany
+        if start < 0 or is_code or key in _COMMON_WORDS or not _LETTER.search(key):
             continue
         while start >= 0:
             stop = start + len(key)
@@ -142,7 +147,7 @@ def _fold(text: str) -> str:
 
 
 def _agrees_in_case(written: str, name: str) -> bool:
-    """Allow "prime minister" for "Prime Minister", but not "milk" for "Milk", "us" for "US" or "the end" for "The End"."""
+    """Allow "prime minister" for "Prime Minister", but not "milk" for "Milk" or "the end" for "The End"."""
     if name.isupper() or written.isupper():
         return written == name
     return not written.islower() or name.islower() or (" " in name and not name.startswith(("The ", "A ", "An ")))

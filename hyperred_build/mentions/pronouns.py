@@ -18,10 +18,13 @@ _RELATIVE = re.compile(
     r"|(?P<female>mother|wife|daughter|sister|aunt|grandmother|niece))\b"
 )
 _DESCRIPTION = re.compile(
-    _OPENING + r"(?P<phrase>[Tt]he (?:organi[sz]ation|company|band|club|film|album|song|novel|university))(?= [a-z])(?! of)"
+    _OPENING
+    + r"(?P<phrase>[Tt]he (?:organi[sz]ation|company|band|club|film|album|song|novel|university))(?= [a-z])(?! of)"
 )
 _EMPTY_IT = re.compile(r"[Ii]t (?:is|was|has been|had been|\w+ be|seems|appears)(?: \w+){0,3} (?:that|whether|how)\b")
-_PLURAL_SUBJECT = re.compile(r"\b(?:(?:are|were) (?:an?|the)\b|(?:is|was) an? [^.,]{0,60}\b(?:band|group|duo|team|club)\b)")
+_PLURAL_SUBJECT = re.compile(
+    r"\b(?:(?:are|were) (?:an?|the)\b|(?:is|was) an? [^.,]{0,60}\b(?:band|group|duo|team|club)\b)"
+)
 
 
 def resolve_pronouns(article: Article, named: Sequence[Mention]) -> Iterator[Mention]:
@@ -64,10 +67,10 @@ def resolve_pronouns(article: Article, named: Sequence[Mention]) -> Iterator[Men
         if relative:
             kin = next((name.value for name in names if 0 <= name.start - relative.end() <= len(", who was ")), None)
             focus[relative.lastgroup or ""] = kin
-        for gender in {"male", "female"} - usual.keys():  # with no subject to compete, a lone person can be "he"
-            people = {name.value for name in names if article.item(name.value).gender == gender}
-            if people and focus.get(gender) not in people:
-                focus[gender] = people.pop() if len(people) == 1 else None
+        for free in {"male", "female"} - usual.keys():  # with no subject to compete, a lone person can be "he"
+            people = {name.value for name in names if article.item(name.value).gender == free}
+            if people and focus.get(free) not in people:
+                focus[free] = people.pop() if len(people) == 1 else None
 
 
 def pronoun_mention(pronoun: re.Match[str], item_id: str, source: str) -> Mention:

@@ -43,6 +43,8 @@ def sentence_rows(
             elif (key := (first, last, mention.kind, mention.value)) not in seen:
                 seen.add(key)
                 wording = text[lefts[first] : rights[last - 1]]
+                is_aside = mention.kind == "item" and tokens[:first].count("(") > tokens[:first].count(")")
+                role = mention.role or ("aside" if is_aside else None)
                 yield SentenceMention(
-                    sentence_id, first, last, wording, mention.kind, mention.value, mention.role, mention.source
+                    sentence_id, first, last, wording, mention.kind, mention.value, role, mention.source
                 )

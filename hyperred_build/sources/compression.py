@@ -62,14 +62,14 @@ def decompress(path: Path, start: int, stop: int) -> Generator[bytes]:
                 raise EOFError
         except EOFError:
             raise BuildError(f"{path} is truncated: its compressed data stops early. Download it again.") from None
-        except (OSError, ValueError, RuntimeError, isal_zlib.error) as error:
+        except (OSError, ValueError, RuntimeError, isal_zlib.error) as error:  # type: ignore[misc]
             raise BuildError(f"{path} is corrupt or truncated after byte {start:,}: {error}") from None
 
 
-def _open(kind: str | None, window: "_Window") -> io.IOBase:
+def _open(kind: str | None, window: "_Window") -> BinaryIO:
     if kind == "bz2":
         return indexed_bzip2.open(window, parallelization=1)  # type: ignore[no-any-return]
-    return igzip.open(window) if kind == "gz" else window  # type: ignore[no-untyped-call]
+    return igzip.open(window) if kind == "gz" else window  # type: ignore[no-untyped-call, return-value]
 
 
 def _ends_bzip2_stream(window: "_Window") -> bool:

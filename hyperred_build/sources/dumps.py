@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 from hyperred_build.errors import BuildError
@@ -67,29 +67,23 @@ class Segment:
         if start == self.stop:
             return
         stop = next_restart(self.path, self.stop, self.size)
-        pending, is_ours = b"", start == 0
-        for chunk in decompress(self.path, start, stop):
-            *complete, pending = self._bounded(pending + chunk, pending).split(delimiter)
-            for record in complete:
-                if is_ours:
-                    yield record, False
-                is_ours = True
-        if is_ours:
-            rest, is_end = self._up_to(delimiter, stop)
-            *complete, last = (pending + rest).split(delimiter)
-            yield from ((record, False) for record in complete)
-            yield last, is_end
+        yield from islice(self._split(start, stop, delimiter), 1 if start else 0, None)
         status = self.path.stat()
         if (status.st_size, status.st_mtime_ns) != (self.size, self.modified):
             raise BuildError(f"{self.path} changed while it was being read. Is it still downloading?")
 
-    def _up_to(self, delimiter: bytes, start: int) -> tuple[bytes, bool]:
-        rest = b""
-        for chunk in decompress(self.path, start, self.size):
-            rest, found, _ = self._bounded(rest + chunk, rest).partition(delimiter)
+    def _split(self, start: int, stop: int, delimiter: bytes) -> Iterator[tuple[bytes, bool]]:
+        pending = beyond = found = b""
+        for chunk in decompress(self.path, start, stop):
+            *complete, pending = self._bounded(pending + chunk, pending).split(delimiter)
+            yield from ((record, False) for record in complete)
+        for chunk in decompress(self.path, stop, self.size):
+            beyond, found, _ = self._bounded(beyond + chunk, beyond).partition(delimiter)
             if found:
-                return rest, False
-        return rest, True
+                break
+        *complete, last = (pending + beyond).split(delimiter)  # a delimiter may straddle the end
+        yield from ((record, False) for record in complete)
+        yield last, not found
 
     def _bounded(self, data: bytes, unfinished: bytes) -> bytes:
         if len(unfinished) > MAX_RECORD_BYTES:
@@ -126,7 +120,9 @@ def segments(path: Path, kind: DumpFormat, restarts: Iterable[int] | None = None
             cuts.append(offset)
     with path.open("rb") as file:
         opening = hashlib.sha256(file.read(CHUNK)).hexdigest()
-    return [Segment(path, *cut, status.st_size, status.st_mtime_ns, opening) for cut in pairwise([*cuts, status.st_size])]
+    return [
+        Segment(path, *cut, status.st_size, status.st_mtime_ns, opening) for cut in pairwise([*cuts, status.st_size])
+    ]
 
 
 def _opening(path: Path) -> bytes:
@@ -154,4 +150,6 @@ def _check_opening(path: Path, expected: DumpFormat) -> None:
         raise BuildError(f"{path} is empty.")
     if opening.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise BuildError(f"{path} is saved as UTF-16. Save it as UTF-8.")
-    raise BuildError(f"{path} is not a {expected.description}: it begins with {opening[:40].decode(errors='replace')!r}.")
+    raise BuildError(
+        f"{path} is not a {expected.description}: it begins with {opening[:40].decode(errors='replace')!r}."
+    )

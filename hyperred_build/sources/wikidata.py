@@ -136,7 +136,7 @@ def entity_rows(entity: Entity, dropped: Counter[str]) -> Iterator[Item | Proper
 def _statement_rows(
     head_id: str, relation_id: str, statement: _Statement, has_article: bool, dropped: Counter[str]
 ) -> Iterator[Edge | Claim]:
-    data = statement.mainsnak and statement.mainsnak.datavalue
+    data = statement.mainsnak.datavalue if statement.mainsnak else None
     if not statement.qualifiers and not (data and data.type == "wikibase-entityid"):
         return
     try:

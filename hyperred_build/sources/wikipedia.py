@@ -19,7 +19,8 @@ MAX_PAGE_BYTES = 10_000_000
 
 _REDIRECT = re.compile(r"\s*#redirect\s*:?\s*\[\[([^]|]*)", re.IGNORECASE)
 _DISAMBIGUATION = re.compile(
-    r"\{\{\s*(?:[\w -]{1,30} )?(?:disambiguation(?: cleanup)?|disambig|disamb|dab|hndis|geodis|numberdis|mathdab)\s*[|}]"
+    r"\{\{\s*(?:[\w -]{1,30} )?"
+    r"(?:disambiguation(?: cleanup)?|disambig|disamb|dab|hndis|geodis|numberdis|mathdab)\s*[|}]"
     r"(?<!title disambiguation.)(?<!unnecessary disambiguation.)(?<!italic dab.)(?<!italic disambiguation.)",
     re.IGNORECASE,
 )
@@ -38,7 +39,7 @@ def stream_offsets(dump: Path) -> Iterator[int] | None:
     name = dump.name.replace("multistream", "multistream-index")
     indexes = [dump.with_name(name.replace(".xml", ".txt")), dump.with_name(name)] if name != dump.name else []
     index = next((path for path in indexes if path.is_file()), None)
-    return index and _offsets(index)
+    return _offsets(index) if index else None
 
 
 def _offsets(index: Path) -> Iterator[int]:

@@ -28,7 +28,9 @@ class LinkItems(TableStage):
         for article, _ in read_articles(inputs):
             output.counts.read["articles"] += 1
             output.counts.dropped["link to a page without an item"] += sum(not link.item_id for link in article.links)
-            output.add(Link(article.title, start, stop, item, source) for start, stop, _, item, source, _ in link(article))
+            output.add(
+                Link(article.title, start, stop, item, source) for start, stop, _, item, source, _ in link(article)
+            )
 
 
 class Tag(TableStage):

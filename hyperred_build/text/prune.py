@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterator
 
 from hyperred_build.errors import Skip
 from hyperred_build.text.marks import HOLE, SEAM
-from hyperred_build.text.templates import is_silent, is_rendered, template_name
+from hyperred_build.text.templates import is_rendered, is_silent, template_name
 
 MAX_NESTING = 40
 """How deep templates, tables or links in a caption may nest."""
 
-_HIDDEN_TAGS = "ref|references|gallery|imagemap|timeline|graph|mapframe|score|templatestyles|includeonly|table|indicator"
+_HIDDEN_TAGS = (
+    "ref|references|gallery|imagemap|timeline|graph|mapframe|score|templatestyles|includeonly|table|indicator"
+)
 _UNRENDERED_TAGS = "math|chem|ce|hiero|source|syntaxhighlight|pre"
 _OPAQUE_OR_HEADING = re.compile(
     rf"<!--|<(?P<tag>nowiki|{_HIDDEN_TAGS}|(?P<unrendered>{_UNRENDERED_TAGS}))(?=[\s/>])[^<>]*>"
@@ -62,7 +64,7 @@ def _replace_nested(
     text: str, opener: re.Pattern[str], brackets: re.Pattern[str], replace: Callable[[str, bool, bool], str], what: str
 ) -> str:
     """Replace each outermost construct by `replace(its source, it starts a line, a sentence goes on after it)`."""
-    pieces = []
+    pieces: list[str] = []
     position = 0
     starts_line = True
     while start := opener.search(text, position):
@@ -79,7 +81,9 @@ def _replace_nested(
                 break
         else:
             raise Skip(f"malformed page: unclosed {what}")
-        replacement = replace(text[start.start() : position], starts_line, bool(_SENTENCE_GOES_ON.match(text, position)))
+        replacement = replace(
+            text[start.start() : position], starts_line, bool(_SENTENCE_GOES_ON.match(text, position))
+        )
         starts_line = starts_line and replacement in ("", SEAM)
         pieces += before, replacement
     return "".join([*pieces, text[position:]])

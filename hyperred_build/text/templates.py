@@ -20,7 +20,7 @@ _TABLE: dict[str, str | Callable[[Call], str]] = {
     "nbhyph|hyphen": "-",
     "'|`|apostrophe": "&#39;",
     "'s": "&#39;s",
-    "-\"|\"-": '"',
+    '-"|"-': '"',
     "'\"|' \"|single+double": '&#39;"',
     "\"'|\" '|double+single": '"&#39;',
     "=": "&#61;",
@@ -84,10 +84,12 @@ _RENDERERS = {name: renderer for names, renderer in _TABLE.items() for name in n
 _PRONUNCIATION = re.compile(r"ipa.*|respell.*|pronunciation|pron(-\w+)?|audio.*|listen|.*-ipa|.*-pron")
 _SILENT = re.compile(
     # Notes and references
-    r"(sfn|efn|refn|cref|ref\b|harv|cite\b|citation|note|#tag:ref).*|r|rp|reference page|.*(-fn|/fn|cite ref| citation)"
+    r"(sfn|efn|refn|cref|ref\b|harv|cite\b|citation|note|#tag:ref).*|r|rp|reference page"
+    r"|.*(-fn|/fn|cite ref| citation)"
     # Editors' requests
-    r"|.*(needed|needs|inline|\?|verif|source|quotation).*|cn|pn|facts?|fix|clarify|dubious|discuss|vague|opinion|update.*"
-    r"|who|whom|whose|when|where|which|why|how|what|(by|according to) whom|dead link|overcite|excessive citations|or|sps"
+    r"|.*(needed|needs|inline|\?|verif|source|quotation).*|cn|pn|facts?|fix|clarify|dubious|discuss|vague|opinion"
+    r"|who|whom|whose|when|where|which|why|how|what|(by|according to) whom|dead link|overcite|excessive citations"
+    r"|update.*|or|sps"
     # Layout and page furniture
     r"|anchors?|toc.*|clear.*|-|zwsp|zwj|wbr|shy|ltr|lrm|rlm|px\d|coord.*|flagicon|div col.*|r from .*|infobox.*"
     r"|use .*|short description|(defaultsort|displaytitle):|italic title|.* sidebar"

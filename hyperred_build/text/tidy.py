@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from hyperred_build.text.marks import BOLD, HOLE, LINK_END, LINK_STARTS, SEAM, SOUND
 
 _QUOTES = re.compile("('{2,})")
-_NOT_PROSE = re.compile(r"[|!]|-{4}|:+\s*''.*''\W*$")  # rows of a table that a template opened, rules, typed hatnotes
+# Rows of a table that a template opened, rules, and hatnotes typed by hand.
+_NOT_PROSE = re.compile(r"[|!]|-{4}|:+\s*''.*''\W*$")
 _TYPED_SOUND = re.compile(
     r"/(?<!\w/)(?=[^/\d]{0,60}[ˈˌː])[^/\d]{1,80}/|\[(?=[^]\d]{0,60}[ˈˌː])[^]\d]{1,80}\]"
     rf"|pronounced(?<=\(pronounced)[^();{SOUND}]{{1,60}}(?=[;)])"
 )
 _SOUND_WITH_LABEL = re.compile(
-    rf"(?:(?<=[(;,])[^();,:\d{BOLD}{SOUND}]{{1,40}}:|\b(?:[Pp]ronounced|[Pp]ronunciation|locally)\b{LINK_END}?(?: as)?)?"
+    rf"(?:(?<=[(;,])[^();,:\d{BOLD}{SOUND}]{{1,40}}:"
+    rf"|\b(?:[Pp]ronounced|[Pp]ronunciation|locally)\b{LINK_END}?(?: as)?)?"
     rf" ?{SOUND}(?:[ ,;()]{{0,3}}(?:(?:or|also|and|US|UK):? ){{0,2}}{SOUND})*"
 )
-_REPAIRS = [
+_REPAIRS: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (rf"([{LINK_STARTS}]) ", r" \1"),
@@ -72,7 +75,7 @@ def _tidy(lines: list[str]) -> Iterator[str]:
     if SOUND in text:
         text = _SOUND_WITH_LABEL.sub(lambda found: _unmatched_brackets(found[0]), text)
     for pattern, replacement in _REPAIRS:
-        text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+        text = pattern.sub(replacement, text)
     if re.search(r"\w", text):
         yield text.strip(" ,;")
 

@@ -45,7 +45,7 @@ QUALIFY row_number() OVER (
         -- A date of birth or death, or one that is worded as the other end of a period, is the last resort.
         coalesce(mentioned.role = 'life' OR (mentioned.role, qualifier_id) IN (('start', 'P582'), ('end', 'P580')), false),
         ends_with(mentioned.value, 'X'),
-        len(list_filter([head.role, tail.role, mentioned.role], lambda role: role = 'oblique')),
+        len(list_filter([head.role, tail.role, mentioned.role], lambda role: role IN ('oblique', 'aside'))),
         -- The whole date before its year alone, and a year in full before the end of "1985–86".
         value_kind = 'time' AND length(mentioned.value) < length(value),
         value_kind = 'time' AND length(mentioned.text) < 3,

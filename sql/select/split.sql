@@ -9,10 +9,10 @@ FROM (
         FROM kept
     ),
     places AS (
-        SELECT title, (row_number() OVER (ORDER BY shuffled(title)) - 0.5) / count(*) OVER () AS place
+        SELECT title, cume_dist() OVER (ORDER BY shuffled(title)) AS place
         FROM (SELECT DISTINCT title FROM kept)
     )
-    SELECT title, CASE WHEN place < test THEN 'test' WHEN place <= test + dev THEN 'dev' ELSE 'train' END AS split
+    SELECT title, CASE WHEN place <= test THEN 'test' WHEN place <= test + dev THEN 'dev' ELSE 'train' END AS split
     FROM places, shares
 ) AS dealt
 WHERE selection.title = dealt.title;

@@ -1,0 +1,75 @@
+"""The flows behind the deployments."""
+
+import os
+from pathlib import Path
+from typing import Any, cast
+
+from prefect import flow, get_client, task
+from prefect.artifacts import create_markdown_artifact
+from prefect.cache_policies import NO_CACHE
+from prefect.client.schemas.objects import State
+from prefect.states import Failed
+
+from flows.parameters import takes_settings
+from flows.summary import markdown, score_table, split_table, stage_table
+from flows.tasks import task_runs
+from flows.training import check_trainable, train_on_build
+from hyperred_build import pipeline
+from hyperred_build.dataset.report import Report
+from hyperred_build.errors import BuildError
+from hyperred_build.settings import Settings, Training
+
+
+@flow(name="build-hyperred", persist_result=False, validate_parameters=False)
+@takes_settings(*Settings.model_fields)
+def build_hyperred(config: Path | None = None, **given: Any) -> Report | State[None]:
+    """Build a dataset of hyper-relational facts. With no parameters, build the bundled sample."""
+    try:
+        settings = Settings.load(config, **given).or_sample()
+        if settings.train:
+            check_trainable(settings)
+        with task_runs(settings) as execute:
+            report = pipeline.build(settings, execute)
+        outcome = report.where_facts_were_lost() or f"{report.facts:,} facts are in `{settings.folder}`."
+        summary = "\n\n".join([outcome, markdown(split_table(report)), markdown(stage_table(report))])
+        create_markdown_artifact(summary, key="hyperred-summary", description="What the build kept and dropped")
+        return train_model(settings) if settings.train else report
+    except BuildError as error:
+        return Failed(message=str(error))
+
+
+@flow(name="train-cubere", persist_result=False, validate_parameters=False)
+@takes_settings("out", "seed", *Training.model_fields)
+def train_cubere(config: Path | None = None, **given: Any) -> Report | State[None]:
+    """Train an extractor on the finished build in `out`. With no parameters, that is the sample's."""
+    try:
+        settings = Settings.load(config, **given).or_sample()
+        check_trainable(settings)
+        return train_model(settings)
+    except BuildError as error:
+        return Failed(message=str(error))
+
+
+@task(name="train", cache_policy=NO_CACHE, persist_result=False)
+def train_model(settings: Settings) -> Report:
+    report = train_on_build(settings)
+    scores = markdown(score_table(report.training or {}))
+    summary = f"The model is in `{settings.folder / 'model'}`.\n\n{scores}"
+    create_markdown_artifact(summary, key="cubere-scores", description="The trained model's scores")
+    return report
+
+
+def run_through_prefect(settings: Settings) -> Report:
+    """Run the build's flow in this process, reporting to the server that PREFECT_API_URL names."""
+    pipeline.prepare(settings)
+    with get_client(sync_client=True) as client:
+        if client.api_healthcheck():
+            raise BuildError(
+                f"No Prefect server answers at {os.environ['PREFECT_API_URL']}. "
+                "Start one with `hyperred serve`, or unset PREFECT_API_URL to build without it."
+            )
+    parameters = settings.model_dump(mode="json", exclude_unset=True)
+    state = cast(State[Report], build_hyperred(**parameters, return_state=True))
+    if not state.is_completed():
+        raise BuildError(state.message)
+    return state.result()

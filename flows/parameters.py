@@ -1,0 +1,40 @@
+"""The settings model as a flow's parameters."""
+
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field
+
+from hyperred_build.settings import Settings
+
+Result = TypeVar("Result")
+
+
+def takes_settings(*names: str) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+    """Replace a function's `**given` by a parameter for each setting, which Prefect checks and shows as a form.
+
+    Each defaults to None, for "not given", so that no default overrides a value in the TOML file.
+    """
+
+    def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
+        *own, _ = signature(function).parameters.values()
+        parameters = Signature([*own, *map(_parameter, names)])
+
+        @wraps(function)
+        def with_settings(*args: Any, **kwargs: Any) -> Result:
+            return function(**parameters.bind(*args, **kwargs).arguments)
+
+        with_settings.__signature__ = parameters  # type: ignore[attr-defined]
+        del with_settings.__wrapped__
+        return with_settings
+
+    return decorate
+
+
+def _parameter(name: str) -> Parameter:
+    field = Settings.model_fields[name]
+    default = f" The default is {field.default}." if field.default else ""
+    annotation = Annotated[field.annotation | None, Field(description=f"{field.description}{default}")]  # type: ignore[name-defined]
+    return Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=annotation)

@@ -1,0 +1,56 @@
+"""Hand a build's exported files to the trainer."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cubere.errors import CubeREError, require_training_extra
+from cubere.models import MODELS
+from hyperred_build.dataset.publish import write_report
+from hyperred_build.dataset.report import Report
+from hyperred_build.errors import BuildError
+from hyperred_build.folder import BuildFolder
+from hyperred_build.settings import Settings, Training
+
+
+def check_trainable(settings: Settings) -> None:
+    """Fail now, rather than after hours of building."""
+    with _as_build_error():
+        require_training_extra()
+    if settings.model not in MODELS:
+        raise BuildError(f"There is no model '{settings.model}'. Choose from {', '.join(MODELS)}.")
+
+
+def train_on_build(settings: Settings) -> Report:
+    """Train, and add the scores to the build's report.
+
+    Each dataset and recipe has a folder of its own under `models/`, so that no run replaces another's model.
+    `model` links to the latest.
+    """
+    from cubere.training import train
+
+    folder = BuildFolder(settings.folder)
+    folder.require_finished()
+    with _as_build_error(), folder.claimed():
+        report = Report.read(folder.report)
+        if report is None:
+            raise BuildError(f"{folder.report} is missing or damaged. `hyperred export` writes it again.")
+        if loss := report.where_facts_were_lost():
+            raise BuildError(loss)
+        recipe = settings.model_dump(include={"seed", *Training.model_fields})
+        run = repr((sorted(recipe.items()), [split.sha256 for split in report.splits.values()]))
+        location = f"models/{settings.model}-{hashlib.sha256(run.encode()).hexdigest()[:8]}"
+        report.training = {"folder": location, **train(folder.dataset, folder.root / location, **recipe)}
+        link = folder.scratch_path()
+        link.symlink_to(location, target_is_directory=True)
+        link.replace(folder.model)
+        write_report(folder, report)
+    return report
+
+
+@contextmanager
+def _as_build_error() -> Iterator[None]:
+    try:
+        yield
+    except (CubeREError, OSError) as error:
+        raise BuildError(str(error)) from error

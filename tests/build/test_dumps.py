@@ -1,0 +1,173 @@
+import bz2
+import gzip
+import json
+import random
+import shutil
+from itertools import accumulate, pairwise
+
+import pytest
+
+from hyperred_build.errors import BuildError
+from hyperred_build.manifest import Counts
+from hyperred_build.sources import dumps, wikipedia
+from hyperred_build.sources.dumps import WIKIDATA, WIKIPEDIA, Segment, find_dumps, segments
+from tests.world import FOOTER, build, header, page
+
+PAGES = [page(1, "Ada Vey", "Vey was mayor."), page(2, "Orby", "Orby is a town.")]
+
+
+def read(path):
+    counts = Counts()
+    parts = segments(path, WIKIPEDIA, wikipedia.stream_offsets(path))
+    return [found for part in parts for found in wikipedia.read_pages(part, counts)], counts
+
+
+def streams(*pieces, compress=bz2.compress):
+    return [compress(piece.encode()) for piece in pieces]
+
+
+@pytest.mark.parametrize("version", ["0.10", "0.11"])
+@pytest.mark.parametrize(
+    "pack",
+    [
+        lambda pieces: "".join(pieces).encode(),
+        lambda pieces: b"\xef\xbb\xbf" + "".join(pieces).replace("\n", "\r\n").encode(),
+        lambda pieces: bz2.compress("".join(pieces).encode()),
+        lambda pieces: gzip.compress("".join(pieces).encode()),
+        lambda pieces: b"".join(streams(*pieces)),
+    ],
+    ids=["plain", "windows", "bz2", "gz", "multistream"],
+)
+def test_every_form_of_a_dump_gives_the_same_pages(tmp_path, version, pack):
+    path = tmp_path / "dump"
+    path.write_bytes(pack([header(version), *PAGES, FOOTER]))
+    assert find_dumps([path], WIKIPEDIA) == [path]
+    assert read(path)[0] == [(1, 1, "Ada Vey", "Vey was mayor.", None), (2, 1, "Orby", "Orby is a town.", None)]
+
+
+@pytest.mark.parametrize("compress", [bytes, bz2.compress, gzip.compress])
+@pytest.mark.parametrize("seed", range(20))
+def test_any_cuts_yield_each_record_exactly_once(tmp_path, compress, seed):
+    rng = random.Random(seed)
+    records = [b"%d" % number * rng.choice([1, 3, 200]) for number in range(60)]
+    data = b"</page>".join(records)
+    members = sorted({0, len(data), *rng.sample(range(len(data)), 25)})  # also inside a record or a delimiter
+    path = tmp_path / "dump"
+    path.write_bytes(b"".join(compress(data[start:stop]) for start, stop in pairwise(members)))
+    status = path.stat()
+    cuts = sorted({0, status.st_size, *rng.sample(range(status.st_size), 30)})
+
+    parts = [Segment(path, *cut, status.st_size, status.st_mtime_ns, "") for cut in pairwise(cuts)]
+
+    found = [record for part in parts for record in part.records(b"</page>")]
+    assert found == [(record, record is records[-1]) for record in records]
+
+
+def test_a_multistream_dump_is_cut_at_the_offsets_of_its_index(tmp_path, monkeypatch):
+    monkeypatch.setattr(dumps, "_SMALLEST_SEGMENT", 1)
+    groups = ["".join(page(n, f"Page: {n}", "Text.") for n in range(first, first + 300)) for first in (0, 300, 600)]
+    packed = streams(header(), *groups, FOOTER)
+    offsets = list(accumulate(map(len, packed)))[:3]
+    path = tmp_path / "enwiki-multistream1.xml-p1p900.bz2"
+    path.write_bytes(b"".join(packed))
+    index = "".join(f"{offsets[n // 300]}:{n}:Page: {n}\n" for n in range(900))
+    (tmp_path / "enwiki-multistream-index1.txt-p1p900.bz2").write_bytes(bz2.compress(index.encode()))
+
+    assert [part.start for part in segments(path, WIKIPEDIA, wikipedia.stream_offsets(path))] == [0, *offsets]
+    assert [found.page_id for found in read(path)[0]] == list(range(900))
+    assert find_dumps([tmp_path], WIKIPEDIA) == [path]
+
+
+def test_wikimedias_own_multistream_file_is_read(shared_data):
+    (path,) = find_dumps([shared_data / "recorded/multistream"], WIKIPEDIA)
+    index = bz2.decompress(next(path.parent.glob("*index*")).read_bytes())
+    assert read(path)[1].read["pages"] == len(index.splitlines())
+
+
+def test_other_pages_are_skipped_and_counted(world):
+    world.laureates(1)
+    world.page("Talk:Orby", "Hello.", namespace=1)
+    world.page("Vey", "'''Vey''' may refer to:\n== People ==\n{{Place name disambiguation}}")
+    world.page("Tom Orr", "Orr was a [[mayor]].{{disambiguation needed}}")
+    world.pages += [
+        "<page><title>Broken & bad</title></page>",
+        "<page><title>Unclosed</title>",
+        page(9, "Last", "Fine."),
+    ]
+    built = world.build()
+    assert built.column("SELECT title FROM articles") == ["Ada Vey1", "Tom Orr", "Last"]
+    assert built.report["stages"]["wikipedia"]["dropped"] == {
+        "malformed page: XML": 2,
+        "disambiguation page": 1,
+        "other namespace": 1,
+    }
+
+
+def test_an_article_in_two_files_is_kept_once_in_its_later_revision(world, tmp_path):
+    world.laureates(1)
+    newer = tmp_path / "newer.xml"
+    newer.write_text(header() + page(1, "Ada Vey1", "She won the [[Orby Prize]] in 1101.", revision=2) + FOOTER)
+    copy = shutil.copy(world.write()["wikidata"], tmp_path / "copy.json")
+    built = world.build(wikipedia=[newer, world.wikipedia], wikidata=[world.wikidata, copy])
+    assert built.rows("SELECT head_text, revision_id FROM facts JOIN articles USING (title)") == [("She", 2)]
+
+
+def damaged(data, start, length=10):
+    return data[:start] + bytes(length) + data[start + length :]
+
+
+MULTISTREAM = streams(header() + PAGES[0], PAGES[1], FOOTER)
+WHOLE = (header() + "".join(PAGES) + FOOTER).encode()
+ENTITY = json.dumps({"id": "Q1", "sitelinks": {"enwiki": {"title": "Orby"}}}).encode()
+
+
+@pytest.mark.parametrize(
+    ("setting", "contents", "cause"),
+    [
+        ("wikipedia", None, "No such file"),
+        ("wikipedia", b"", "is empty"),
+        ("wikipedia", (header() + FOOTER).encode(), "yields no pages"),
+        ("wikipedia", WHOLE[:-40], "truncated"),
+        ("wikipedia", bz2.compress(WHOLE)[:-3], "truncated"),
+        ("wikipedia", b"".join(MULTISTREAM[:2]), "truncated"),
+        ("wikipedia", b"".join(MULTISTREAM)[:-30], "truncated"),
+        ("wikipedia", damaged(b"".join(MULTISTREAM), len(MULTISTREAM[0]) + 40), "corrupt"),
+        ("wikipedia", damaged(b"".join(MULTISTREAM), len(MULTISTREAM[0])), "corrupt|truncated"),
+        ("wikipedia", ENTITY, "swapped"),
+        ("wikipedia", b"<html>404 Not Found</html>", "not a Wikipedia XML dump"),
+        ("wikipedia", WHOLE.decode().encode("utf-16"), "UTF-16"),
+        ("wikidata", WHOLE, "swapped"),
+        ("wikidata", b"[\n]\n", "is empty"),
+        ("wikidata", b"[\n" + ENTITY + b",\n", "truncated"),
+        ("wikidata", b"[\n" + ENTITY + b",\n" + ENTITY[:20], "truncated"),
+        ("wikidata", gzip.compress(ENTITY)[:-5], "truncated"),
+        ("wikidata", json.dumps([json.loads(ENTITY)], indent=1).encode(), "one entity a line"),
+        ("wikidata", b"PK\x03\x04", "zip archive"),
+    ],
+)
+def test_a_bad_input_is_named_with_its_cause_and_nothing_is_marked_done(world, tmp_path, setting, contents, cause):
+    world.laureates(1)
+    path = tmp_path / "input"
+    if contents is not None:
+        path.write_bytes(contents)
+    with pytest.raises(BuildError, match=cause) as error:
+        world.build(**{setting: path})
+    assert str(path) in str(error.value)
+    assert not (world.out / "dataset").exists()
+    with pytest.raises(BuildError, match=cause):
+        world.build(**{setting: path})
+
+
+def test_a_folder_means_its_dumps_and_not_their_neighbours(world, tmp_path):
+    world.laureates(1)
+    world.write()
+    (tmp_path / "dumpstatus.json").write_text('{"jobs": {}}')
+    (tmp_path / "more.json.gz.part").write_bytes(b"\x1f\x8b")
+    assert find_dumps([tmp_path], WIKIDATA) == [world.wikidata]
+    assert build(wikipedia=tmp_path, wikidata=tmp_path, out=world.out).facts()
+
+
+def test_an_empty_title_table_stops_the_build(world):
+    world.item("Orby", "[[Orby]] is a town.", has_article=False)
+    with pytest.raises(BuildError, match="`titles`"):
+        world.build()

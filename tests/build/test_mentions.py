@@ -1,0 +1,89 @@
+from collections import Counter
+
+import pytest
+
+from hyperred_build.mentions.article import Article, EditorLink, KnownItem, Mention
+from hyperred_build.mentions.names import link_names
+from hyperred_build.mentions.pronouns import resolve_pronouns
+from hyperred_build.mentions.sentences import sentence_rows
+from hyperred_build.text.lead import extract_lead
+
+ITEMS = {
+    item.item_id: item
+    for item in (
+        KnownItem("Ada Vey", "Ada Vey", gender="female", is_human=True),
+        KnownItem("Eva Orr", "Eva Orr", gender="female", is_human=True),
+        KnownItem("Tom Orr", "Tom Orr", gender="male", is_human=True),
+        KnownItem("Jan van Dam", "Jan van Dam", gender="male", is_human=True),
+        KnownItem("Orby", "Orby", aliases=["ob"], is_human=False),
+        KnownItem("Milk", "Milk (film)", is_human=False),
+        KnownItem("Orby Prize", "Orby Prize in Physics"),
+        KnownItem("delegate", name="member of the Orby Assembly", aliases=["Orby delegate"]),
+    )
+}
+
+
+def article(wikitext, subject="Ada Vey", related=("Orby", "Milk", "Orby Prize", "delegate")):
+    lead = extract_lead(wikitext)
+    links = [EditorLink(*link) for link in lead.links]
+    return Article(subject, lead.text, subject, links, lead.bold, related, ITEMS)
+
+
+def worded(article, mentions):
+    return [f"{article.text[mention.start : mention.stop]}={mention.value}" for mention in mentions]
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "expected"),
+    [
+        ("'''Adeline''' \"'''Ada'''\" '''Vey''' ruled. Vey left.", ['Adeline "Ada" Vey=Ada Vey', "Vey=Ada Vey"]),
+        ("Ada J. Vey met Senator Vey.", ["Ada J. Vey=Ada Vey", "Vey=Ada Vey"]),
+        ("She met Tom Vey, and proved the Vey theorem.", []),
+        ("She met [[Jan van Dam]]. Later van Dam left.", ["Jan van Dam=Jan van Dam", "van Dam=Jan van Dam"]),
+        ("[[Tom Orr]] and [[Eva Orr]] met. Orr left.", ["Tom Orr=Tom Orr", "Eva Orr=Eva Orr"]),
+        ("She joined [[Acme Ltd|Acme]], and left Acme.", ["Acme=Acme Ltd", "Acme=Acme Ltd"]),
+        ("She was [[Poll|elected]], and elected again.", ["elected=Poll"]),
+        ("In Orby, she drank milk and saw Milk.", ["Orby=Orby", "Milk=Milk"]),
+        ("She left the [[University of Orby]].", ["University of Orby=University of Orby"]),
+        ("She left the University of Orby for Orby Town, ob and Orbyton.", []),
+        ("She won the Orby Prize for physics.", ["Orby Prize for physics=Orby Prize"]),
+        ("She is the [[Orby Assembly|Orby delegate]].", ["Orby delegate=Orby Assembly", "Orby delegate=delegate"]),
+        (
+            "She won the [[A|1950 Orby Prize in Physics]].",
+            ["1950 Orby Prize in Physics=A", "Orby Prize in Physics=Orby Prize"],
+        ),
+        ("She wrote ''[[Ada Vey (book)|Ada Vey]]''.", ["Ada Vey=Ada Vey (book)"]),
+    ],
+)
+def test_names(wikitext, expected):
+    linked = article(wikitext)
+    assert worded(linked, link_names(linked)) == expected
+
+
+@pytest.mark.parametrize(
+    ("subject", "wikitext", "expected"),
+    [
+        ("Ada Vey", "Her husband was [[Tom Orr]]. He joined Acme.", ["Her=Ada Vey", "He=Tom Orr"]),
+        ("Ada Vey", "She studied under [[Eva Orr]]. She left.", ["She=Ada Vey", "She=Ada Vey"]),
+        ("Ada Vey", "[[Eva Orr]] was a judge. She left.\n\nShe ruled.", ["She=Eva Orr", "She=Ada Vey"]),
+        ("Ada Vey", "Her mother was a judge. She left. Vey and her dog stayed.", ["Her=Ada Vey", "her=Ada Vey"]),
+        ("Ada Vey", "Vey wrote a book. It sold.", []),
+        ("Nobody Known", "Her husband was [[X]]. He joined Acme.", ["Her=Nobody Known", "He=X"]),
+        ("Orby", "Orby is a town. In 1950, it grew. It is said that wolves fear it.", ["it=Orby"]),
+        ("Orby", "[[Tom Orr]] built Orby. He left.", ["He=Tom Orr"]),
+        ("Orby", "It was built by [[Tom Orr]] and [[Jan van Dam]]. He left.", ["It=Orby"]),
+        ("Orby", "Orby is a rock band. They split. The band returned.", ["They=Orby", "The band=Orby"]),
+    ],
+)
+def test_pronouns(subject, wikitext, expected):
+    linked = article(wikitext, subject)
+    assert worded(linked, resolve_pronouns(linked, link_names(linked))) == expected
+
+
+def test_spans_meet_token_edges_or_are_dropped_and_counted():
+    text = "It fired .22 rounds at buses. Then it stopped."
+    spans = [(9, 13), (23, 26), (23, 34), (2, 3)]  # ".22 ", "bus", "buses. Then", " "
+    dropped = Counter()
+    rows = sentence_rows(Article("A", text), 1, [], [Mention(*span, "item", "Q1", "") for span in spans], dropped)
+    assert [row.text for row in rows] == ["It fired .22 rounds at buses.", ".22", "buses", "Then it stopped."]
+    assert dropped.total() == 2

@@ -1,0 +1,48 @@
+import os
+import socket
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import pytest
+
+PROJECT = Path(__file__).parents[2]
+SCRIPTS = Path(sys.executable).parent
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@dataclass
+class Served:
+    """A running `hyperred serve`."""
+
+    folder: Path
+    environment: dict
+
+    def run(self, program, *arguments):
+        """Run a command from the project folder, as a user would in a second terminal."""
+        command = [SCRIPTS / program, *map(str, arguments)]
+        return subprocess.run(command, cwd=PROJECT, env=self.environment, capture_output=True, text=True, timeout=900)
+
+    def find(self, kind, **body):
+        return httpx.post(f"{self.environment['PREFECT_API_URL']}/{kind}/filter", json=body, timeout=60).json()
+
+
+@pytest.fixture(scope="package")
+def served(tmp_path_factory):
+    folder, port = tmp_path_factory.mktemp("served"), free_port()
+    environment = os.environ | {"PREFECT_HOME": str(folder / "prefect"), "DO_NOT_TRACK": "1"}
+    command = [SCRIPTS / "hyperred", "serve", "--port", str(port)]
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert f"127.0.0.1:{port}" in server.stdout.readline()
+            yield Served(folder, environment | {"PREFECT_API_URL": f"http://127.0.0.1:{port}/api"})
+        finally:
+            server.terminate()
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", port))

@@ -1,0 +1,102 @@
+import csv
+import io
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from flows.cli import main
+from tests.world import AWARD, WHEN, Built
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments, status=0):
+        assert main(list(map(str, arguments))) == status
+        output = capsys.readouterr()
+        return output.err if status else output.out
+
+    return run
+
+
+def test_the_demo_builds_the_sample_and_its_suggestions_work(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    output = run("demo")
+    assert "award received" in output
+    queries = [shlex.split(line)[1:] for line in output.splitlines() if line.startswith("  hyperred query")]
+    assert len(queries) == 3
+    for query in queries:
+        assert len(json.loads(run(*query, "--format", "json"))) > 2
+
+
+def test_a_build_imports_neither_torch_nor_prefect(tmp_path):
+    script = (
+        "import sys; from flows.cli import main; main(['demo', '--out', sys.argv[1]]);"
+        "sys.exit(bool({'torch', 'prefect'} & sys.modules.keys()) or 'spacy' not in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True).returncode == 0
+
+
+def test_every_named_query_runs(run, sample_build):
+    for listed in json.loads(run("query", sample_build.out, "--format", "json")):
+        argument = ["marie curie"] if listed["name"] == "entity" else []
+        assert json.loads(run("query", sample_build.out, listed["name"], *argument, "--format", "json"))
+
+
+def test_text_stays_text_in_sql_tables_and_spreadsheets(run, sample_build):
+    assert json.loads(run("query", sample_build.out, "entity", "x' OR true --", "--format", "json")) == []
+    query = "SELECT '[bold]a[/bold] :smile:', '=1+1', '-0044', -5"
+    assert "[bold]a[/bold] :smile:" in run("query", sample_build.out, query)
+    rows = list(csv.reader(io.StringIO(run("query", sample_build.out, query, "--format", "csv"))))
+    assert rows[1][1:] == ["'=1+1", "-0044", "-5"]
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [("lables", "The names are"), ("SELECT nothing FROM facts", "nothing"), ("DROP TABLE facts", "read-only")],
+)
+def test_a_bad_query_is_explained(run, sample_build, query, message):
+    assert message in run("query", sample_build.out, query, status=1)
+
+
+def test_options_override_a_config_file_as_windows_saves_it(run, world, tmp_path):
+    world.laureates(3)
+    world.write()
+    config = tmp_path / "build.toml"
+    lines = [f"wikipedia = '{world.wikipedia}'", f"wikidata = ['{world.wikidata}']", "", "Min-Count = 2", "seed = 5"]
+    config.write_bytes("\r\n".join(lines).encode("utf-8-sig"))
+    run("build", "--config", config, "--out", world.out, "--seed", 7)
+    assert Built(world.out).report["settings"].items() >= {"min_count": 2, "seed": 7}.items()
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        ("min_cuont = 1", "no setting 'min_cuont'"),
+        ("workers = 0", "workers = 0"),
+        ("out = ", "not TOML"),
+        ("", "--out"),
+    ],
+)
+def test_bad_settings_are_named(run, tmp_path, toml, message):
+    (tmp_path / "build.toml").write_text(toml)
+    assert message in run("build", "--config", tmp_path / "build.toml", status=1)
+
+
+@pytest.mark.parametrize(
+    ("text", "stage"),
+    [("Vey won.", "gate"), ("Vey won the [[Prize]].", "align"), ("Vey won the [[Prize]] in 1950.", "select")],
+)
+def test_an_empty_dataset_says_where_the_facts_were_lost(world, capsys, text, stage):
+    world.state(world.item("Vey", text), AWARD, world.item("Prize"), {WHEN: "1950"})
+    main([*world.arguments(), "--min-count", "10"])
+    assert f"lost at the {stage} stage" in capsys.readouterr().err
+
+
+def test_training_without_its_extra_fails_before_the_build(run, world, monkeypatch):
+    monkeypatch.setattr("cubere.errors.find_spec", lambda name: None)
+    world.laureates(1)
+    assert "pip install" in run(*world.arguments(), "--train", status=1)
+    assert not world.out.exists()

@@ -1,0 +1,72 @@
+import pytest
+
+from flows.cli import main
+from flows.short_names import expanded
+from tests.world import Built
+
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def deployment_run(served, name, **parameters):
+    options = [word for key, value in parameters.items() for word in ("-p", f"{key}={value}")]
+    return served.run("prefect", "deployment", "run", name, *options, "--watch", "--watch-interval", "1")
+
+
+def test_only_a_deployment_run_of_our_own_names_is_expanded():
+    assert expanded(["prefect", "deployment", "run", "build-hyperred", "-p", "out=build-hyperred"])[3:] == [
+        "build-hyperred/build-hyperred",
+        "-p",
+        "out=build-hyperred",
+    ]
+    for arguments in (["prefect", "deployment", "run", "other"], ["prefect", "flow-run", "ls", "build-hyperred"]):
+        assert expanded(arguments) == arguments
+
+
+def test_the_literal_command_builds_the_sample(served, sample_build):
+    result = deployment_run(served, "build-hyperred")
+    assert result.returncode == 0, result.stdout + result.stderr
+    built = Built(served.folder / "out/sample")
+    assert built.exported == sample_build.exported
+    assert {f"{stage} 1 of 1" for stage in built.report["stages"]} <= {run["name"] for run in served.find("task_runs")}
+    (summary, *_) = served.find("artifacts", artifacts={"key": {"any_": ["hyperred-summary"]}})
+    assert f"{len(built.facts('facts'))} facts" in summary["data"]
+
+
+def test_a_failed_run_carries_the_message(served, tmp_path):
+    missing = f'["{tmp_path}/missing.xml"]'
+    result = deployment_run(served, "build-hyperred/build-hyperred", wikipedia=missing, wikidata=missing, out=tmp_path)
+    assert result.returncode != 0
+    assert "missing.xml: No such file" in served.find("flow_runs", sort="START_TIME_DESC")[0]["state"]["message"]
+
+
+def test_the_build_command_goes_through_prefect_when_it_has_an_address(served, world):
+    world.laureates(3)
+    runs = len(served.find("flow_runs"))
+    result = served.run("hyperred", *world.arguments(), "--workers", 1)
+    assert "3 facts" in result.stdout, result.stderr
+    assert len(served.find("flow_runs")) == runs + 1
+
+
+def test_a_port_in_use_is_explained(served, capsys, monkeypatch):
+    monkeypatch.setattr("os.environ", {})
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    port = served.environment["PREFECT_API_URL"].split(":")[2].removesuffix("/api")
+    assert main(["serve", "--port", port]) == 1
+    assert "--port" in capsys.readouterr().err
+
+
+def test_the_sample_goes_through_the_deployment_to_a_model_that_predicts(served, tmp_path):
+    pytest.importorskip("torch")
+    options = {"out": tmp_path, "encoder": SMALL_ENCODER, "epochs": 60}
+    result = deployment_run(served, "build-hyperred", train="true", **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert Built(tmp_path).report["training"]["test"]["fact"]["f1"] > 0
+    assert served.find("artifacts", artifacts={"key": {"any_": ["cubere-scores"]}})
+
+    predicted = served.run(
+        "cubere", "predict", tmp_path / "model", "--text", "She received the Nobel Prize in Literature in 1996."
+    )
+    assert "award received" in predicted.stdout
+
+    assert deployment_run(served, "train-cubere", **options).returncode == 0
+    assert len(list((tmp_path / "models").iterdir())) == 1  # the same run is found finished

@@ -3,23 +3,23 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
+from flows import annotate, commands, download
 from hyperred_build.errors import BuildError
-from hyperred_build.settings import Selection, Settings, Training
+from hyperred_build.settings import GROUPS, Group, Selection
+
+_METAVARS = {"Path": "PATH", "int": "N", "float": "X", "date": "DATE", "ByteSize": "SIZE"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(arguments))
-    from flows import commands
-
-    command: Callable[..., None] = getattr(commands, options.pop("command"))
     try:
-        command(**options)
+        options.pop("run")(**options)
     except BuildError as error:
         print(f"hyperred: {error}", file=sys.stderr)
         return 1
@@ -35,55 +35,55 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="hyperred", description="Build datasets of hyper-relational facts from Wikipedia and Wikidata."
     )
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, summary: str, *, on_a_build: bool = False) -> argparse.ArgumentParser:
-        subparser = commands.add_parser(name, help=summary, description=summary)
+    def command(run: Callable[..., None], *, on_a_build: bool = False) -> argparse.ArgumentParser:
+        """Add the command that has a function's name, its docstring's first line, and its parameters as options."""
+        summary = (run.__doc__ or "").partition("\n")[0]
+        subparser = subparsers.add_parser(run.__name__, help=summary, description=summary)
+        subparser.set_defaults(run=run)
         if on_a_build:
             subparser.add_argument("out", metavar="DIR", type=Path, help="The build folder.")
         return subparser
 
-    demo = command("demo", "Build the bundled sample, and show some of its facts.")
-    demo.add_argument("--out", metavar="DIR", help="The build folder. (default: out/sample)")
+    command(commands.demo).add_argument("--out", metavar="DIR", help="The build folder. (default: out/sample)")
+    download.add_options(command(download.download))
+    _add_settings(command(commands.build), *GROUPS)
 
-    _add_settings(command("build", "Build a dataset."), Settings.model_fields)
-
-    query = command("query", "Run SQL or a named query on a build.", on_a_build=True)
+    query = command(commands.query, on_a_build=True)
     query.add_argument("query", metavar="SQL|NAME", nargs="?", help="Leave it out to list the named queries.")
     query.add_argument("arguments", metavar="ARGUMENT", nargs="*", help="Values for $1, $2 and so on.")
     query.add_argument("--format", dest="output_format", choices=("table", "csv", "json"), default="table")
 
-    export = command("export", "Select and export a build's facts again, with other settings.", on_a_build=True)
-    _add_settings(export, Selection.model_fields)
-
-    serve = command("serve", "Start a Prefect server on loopback, and serve the deployments.")
-    serve.add_argument("--port", type=int, default=4200, metavar="N", help="(default: 4200)")
+    _add_settings(command(commands.export, on_a_build=True), Selection)
+    annotate.add_options(command(annotate.annotate, on_a_build=True))
+    command(commands.serve).add_argument("--port", type=int, default=4200, metavar="N", help="(default: 4200)")
     return parser
 
 
-def _add_settings(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
+def _add_settings(parser: argparse.ArgumentParser, *groups: type[Group]) -> None:
     """Add an option for each setting. The model, not argparse, converts and checks the values."""
-    parser.add_argument(
-        "--config", metavar="FILE.toml", type=Path, help="Settings to start from. Options override them."
-    )
-    for name in sorted(names, key=lambda name: (name in Training.model_fields, name in Selection.model_fields)):
-        field = Settings.model_fields[name]
-        flag = f"--{name.replace('_', '-')}"
-        text = f"{field.description}".replace("%", "%%")
-        if field.annotation is bool:
-            parser.add_argument(flag, action=argparse.BooleanOptionalAction, help=text)
-        elif get_origin(field.annotation) is list:
-            parser.add_argument(flag, action="extend", nargs="+", metavar=_metavar(field), help=text)
-        else:
-            default = "" if field.default is None else f" (default: {field.default})"
-            parser.add_argument(flag, metavar=_metavar(field), help=text + default)
+    parser.usage = f"%(prog)s {'DIR ' * (len(groups) == 1)}[OPTION ...]"
+    parser.add_argument("--config", metavar="FILE.toml", type=Path, help="Settings, which options override.")
+    for group in groups:
+        section = parser.add_argument_group(group.__doc__)
+        for name, field in group.model_fields.items():
+            flag = f"--{name.replace('_', '-')}"
+            if field.annotation is bool:
+                section.add_argument(flag, action=argparse.BooleanOptionalAction, help=field.description)
+            elif get_origin(field.annotation) is list:
+                section.add_argument(flag, action="extend", nargs="+", metavar=_metavar(field), help=field.description)
+            else:
+                default = "" if field.default is None else f" (default: {field.default})"
+                section.add_argument(flag, metavar=_metavar(field), help=f"{field.description}{default}")
 
 
 def _metavar(field: FieldInfo) -> str:
     if get_origin(field.annotation) is Literal:
         return "|".join(get_args(field.annotation))
-    kinds = {"Path": "PATH", "int": "N", "float": "X", "date": "DATE", "ByteSize": "SIZE", "Url": "URL"}
-    return next((word for kind, word in kinds.items() if kind in str(field.annotation)), "NAME")
+    if str(field.default).startswith("http"):
+        return "URL"
+    return next((word for kind, word in _METAVARS.items() if kind in str(field.annotation)), "NAME")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def demo(out: str | None) -> None:
+    """Build the bundled sample, and show some of its facts."""
     settings = Settings.load(out=out).or_sample()
     _summarise(_build_here(settings), settings.folder)
     print("\nSome of the facts:\n")
@@ -23,12 +24,13 @@ def demo(out: str | None) -> None:
         f"  hyperred query {folder} labels\n"
         f"  hyperred query {folder} entity 'Marie Curie'\n"
         f"  hyperred query {folder} \"SELECT sentence, value FROM facts WHERE qualifier = 'end time'\"\n"
-        "  hyperred build --wikipedia FILE --wikidata FILE --out DIR\n"
+        "  hyperred build --category 'Nobel laureates in Physics' --out physics\n"
         "  hyperred serve    # and in a second terminal: prefect deployment run build-hyperred"
     )
 
 
 def build(**options: Any) -> None:
+    """Build a dataset from dumps, or from live Wikipedia."""
     settings = Settings.load(**options)
     if os.environ.get("PREFECT_API_URL"):
         from flows.build import run_through_prefect
@@ -40,12 +42,14 @@ def build(**options: Any) -> None:
 
 
 def export(out: Path, **options: Any) -> None:
+    """Select and export a build's facts again, with other settings."""
     from hyperred_build import pipeline
 
     _summarise(pipeline.export(out, **options), out)
 
 
 def query(out: Path, query: str | None, arguments: list[str], output_format: str) -> None:
+    """Run SQL or a named query on a build."""
     from hyperred_build.query import WRITERS, named_queries, run_query
 
     if query is None:
@@ -55,6 +59,7 @@ def query(out: Path, query: str | None, arguments: list[str], output_format: str
 
 
 def serve(port: int) -> None:
+    """Start a Prefect server on loopback, and serve the deployments."""
     from flows.server import serve_on_loopback
 
     serve_on_loopback(port)

@@ -48,6 +48,20 @@ class BuildFolder:
     def model(self) -> Path:
         return self.root / "model"
 
+    @property
+    def fetched(self) -> Path:
+        """What a live build fetched from Wikipedia and Wikidata."""
+        return self.root / "fetched"
+
+    @property
+    def replies(self) -> Path:
+        """What services answered for each article, so that no answer is waited for twice."""
+        return self.root / "replies"
+
+    @property
+    def annotations(self) -> Path:
+        return self.root / "annotations"
+
     def table_file(self, table: str, fingerprint: str) -> Path:
         return self.root / "tables" / table / f"{fingerprint}.parquet"
 

@@ -45,3 +45,4 @@ class Record(msgspec.Struct, frozen=True):
     fingerprint: str  # of the shard's inputs, its stage's settings and its stage's version
     files: dict[str, WrittenFile]  # by table
     counts: dict[str, dict[str, int]]
+    failures: int = 0  # articles on which a service failed: the shard is used as it is, and redone by the next run

@@ -17,6 +17,7 @@ from hyperred_build.progress import stage_progress
 from hyperred_build.settings import Settings
 from hyperred_build.stage import Shard, Stage
 from hyperred_build.stages.dumps import ReadWikidata, ReadWikipedia
+from hyperred_build.stages.fetch import Fetch
 from hyperred_build.stages.joins import Align, Candidates, Gate, Index
 from hyperred_build.stages.selection import Select
 from hyperred_build.stages.tagging import LinkItems, Tag
@@ -24,7 +25,7 @@ from hyperred_build.tables import TableFile, Tables
 
 StageTypes = Sequence[type[Stage[Any]]]
 
-ALIGNMENT: StageTypes = (ReadWikipedia, ReadWikidata, Index, Candidates, LinkItems, Gate, Tag, Align)
+ALIGNMENT: StageTypes = (Fetch, ReadWikipedia, ReadWikidata, Index, Candidates, LinkItems, Gate, Tag, Align)
 SELECTION: StageTypes = (Select,)
 
 
@@ -64,15 +65,21 @@ def _finish(
 ) -> Report:
     for stage in stages:
         done[stage.name] = _run_stage(stage, folder, _tables(folder, done), execute)
-    report = publish(folder, settings, _tables(folder, done), {name: Counts.total(done[name]) for name in done})
+    report = publish(
+        folder, settings, _tables(folder, done), {name: Counts.total(done[name]) for name in done if done[name]}
+    )
     folder.conclude(settings, done)
     return report
 
 
 def _run_stage(stage: Stage[Any], folder: BuildFolder, tables: Tables, execute: Executor) -> list[Record]:
     shards = [Shard(stage, inputs, folder) for inputs in stage.shards(tables)]
+    if not shards:
+        return []
     records = {
-        shard.fingerprint: record for shard in shards if (record := folder.finished(stage.name, shard.fingerprint))
+        shard.fingerprint: record
+        for shard in shards
+        if (record := folder.finished(stage.name, shard.fingerprint)) and not record.failures
     }
     pending = {shard.fingerprint: shard for shard in shards if shard.fingerprint not in records}
     with stage_progress(stage.name, records, len(pending)) as advance:

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -12,6 +13,22 @@ from hyperred_build.errors import BuildError
 
 SAMPLE = Path(__file__).with_name("sample")
 
+DEFAULTS_VARIABLE = "HYPERRED_DEFAULTS"
+"""Names a TOML file of settings for every build on a machine, such as the addresses of its services."""
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "paper": {
+        "linker": "spotlight-only",
+        "spacy_model": "en_core_web_sm",
+        "coref": "corenlp",
+        "relations": ["paper"],
+        "qualifiers": ["paper"],
+        "verify": "none",
+        "max_per_statement": 0,
+        "shared_statements": True,
+    }
+}
+
 
 def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str | Path) else value
@@ -21,50 +38,146 @@ def _comma_separated(values: list[str]) -> list[str]:
     return [part.strip() for value in values for part in value.split(",") if part.strip()]
 
 
+def _web_address(value: str) -> str:
+    if not value.lower().startswith(("http://", "https://")):
+        raise ValueError("an address begins with http:// or https://")
+    return value.rstrip("/")
+
+
 Location = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Locations = Annotated[list[Location], BeforeValidator(_listed)]
-Labels = Annotated[list[str], BeforeValidator(_listed), AfterValidator(_comma_separated)]
+Names = Annotated[list[str], BeforeValidator(_listed)]
+Labels = Annotated[Names, AfterValidator(_comma_separated)]
+Address = Annotated[str, AfterValidator(_web_address)]
 
 
-class _Group(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
+class Group(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True, defer_build=True)
 
 
-class Training(_Group):
-    """The settings of the extractor that is trained on a build."""
+class Running(Group):
+    """Where and how the build runs"""
+
+    out: Location | None = Field(None, description="The build folder.")
+    preset: Literal["paper"] | None = Field(None, description="Start from the paper's recipe.")
+    workers: int | None = Field(None, ge=1, description="Processes to run at once. The default is one a core.")
+    memory: ByteSize = Field("3GB", ge=200_000_000, description="Memory for SQL, which spills to disk beyond it.")  # type: ignore[assignment]
+    dask: str | None = Field(None, description="A Dask scheduler's address. Its workers must see the same files.")
+    train: bool = Field(False, description="Train an extractor on the dataset, and score it.")
+
+
+class Dumps(Group):
+    """Dumps as the input"""
+
+    wikipedia: Locations = Field([], description="Wikipedia XML dump or Special:Export file, or a folder of them.")
+    wikidata: Locations = Field([], description="Wikidata JSON dump, or a folder of them.")
+
+
+class Live(Group):
+    """Live Wikipedia and Wikidata as the input"""
+
+    category: Names = Field([], description="Build from the articles of this category.")
+    depth: int = Field(0, ge=0, description="Levels of subcategories to take as well.")
+    titles: Location | None = Field(None, description="A file with a title or an article's URL on each line.")
+    limit: int | None = Field(None, ge=1, description="Most articles to fetch.")
+    refresh: bool = Field(False, description="Fetch what has changed since the last fetch.")
+    contact: str | None = Field(None, description="Your email address or URL, which Wikimedia asks of API clients.")
+    wikipedia_api: Address = Field("https://en.wikipedia.org/w/api.php", description="Wikipedia's action API.")
+    wikidata_api: Address = Field("https://www.wikidata.org/w/api.php", description="Wikidata's action API.")
+
+
+class Tagging(Group):
+    """Taggers"""
+
+    linker: Literal["embedded", "spotlight", "spotlight-only"] = Field(
+        "embedded", description="The editors' links and names, those and DBpedia Spotlight, or Spotlight alone."
+    )
+    coref: Literal["rules", "corenlp", "stanza", "none"] = Field("rules", description="How pronouns are resolved.")
+    spacy_model: str | None = Field(None, description="A trained spaCy pipeline, by name or path, to add entities.")
+    spotlight_url: Address = Field("http://127.0.0.1:2222", description="DBpedia Spotlight's server.")
+    corenlp_url: Address = Field("http://127.0.0.1:9000", description="CoreNLP's server.")
+    service_requests: int = Field(2, ge=1, le=64, description="Requests that each worker keeps open to a server.")
+
+
+class Selection(Group):
+    """Selection, which `hyperred export` can change later"""
+
+    verify: Literal["rules", "nli", "none"] = Field(
+        "rules", description="Drop unstated facts by rules, by rules and an entailment model, or not at all."
+    )
+    nli_model: str = Field("cross-encoder/nli-deberta-v3-xsmall", description="The entailment model.")
+    nli_threshold: float = Field(0.5, ge=0, le=1, description="Least entailment score to keep.")
+    verified: bool = Field(False, description="Make dev and test of the facts that people judged correct.")
+    relations: Labels = Field([], description="Keep only these relations: ids, names, or 'paper' for its 62.")
+    qualifiers: Labels = Field([], description="Keep only these qualifiers: ids, names, or 'paper' for its 44.")
+    min_count: int = Field(10, ge=1, description="Fewest facts that a relation or a qualifier needs to be kept.")
+    max_per_statement: int = Field(10, ge=0, description="Most sentences for one statement. 0 is no cap.")
+    max_per_label: int = Field(0, ge=0, description="Most facts for one relation or qualifier. 0 is no cap.")
+    negatives: float = Field(0, ge=0, le=100, description="Sentences without a fact to add for each one with facts.")
+    seed: int = Field(0, ge=0, lt=2**32, description="Seed of the split, the caps and training.")
+    test_after: date | None = Field(None, description="Test on the facts dated after this day, such as 2024-12-31.")
+    splits_from: Location | None = Field(None, description="An earlier build whose dev and test are to be kept.")
+    exclude: Locations = Field([], description="A published split whose sentences are to stay out of train.")
+    shared_statements: bool = Field(False, description="Let a statement recur across splits, as in the paper.")
+
+
+class Training(Group):
+    """Training"""
 
     model: str = Field(DEFAULT_MODEL, description=f"The extractor to train: {', '.join(MODELS)}.")
     encoder: str | None = Field(None, description="Its Hugging Face encoder, by name or path.")
     epochs: int | None = Field(None, ge=1, description="Epochs to train. The default follows from the dataset's size.")
 
 
-class Selection(_Group):
-    """The settings that `hyperred export` can change without reading the dumps again."""
-
-    min_count: int = Field(10, ge=1, description="Fewest facts that a relation or a qualifier needs to be kept.")
-    relations: Labels = Field([], description="Keep only these relations: ids, names, or 'paper' for its 62.")
-    qualifiers: Labels = Field([], description="Keep only these qualifiers: ids, names, or 'paper' for its 44.")
-    seed: int = Field(0, ge=0, lt=2**32, description="Seed of the split, and of training.")
+GROUPS = (Dumps, Live, Running, Tagging, Selection, Training)
 
 
-class Settings(Training, Selection):
+class Settings(Training, Selection, Tagging, Running, Live, Dumps):
     """Everything that decides a build."""
 
-    wikipedia: Locations = Field([], description="Wikipedia XML dump, or a folder of them.")
-    wikidata: Locations = Field([], description="Wikidata JSON dump, or a folder of them.")
-    out: Location | None = Field(None, description="The build folder.")
-    linker: Literal["embedded"] = Field("embedded", description="The entity linker.")
-    coref: Literal["rules", "none"] = Field("rules", description="How pronouns are resolved.")
-    spacy_model: str | None = Field(None, description="A trained spaCy pipeline, by name or path, to add entities.")
-    train: bool = Field(False, description="Train an extractor on the dataset, and score it.")
-    workers: int | None = Field(None, ge=1, description="Processes to run at once. The default is one a core.")
-    memory: ByteSize = Field("3GB", ge=200_000_000, description="Memory for SQL, which spills to disk beyond it.")  # type: ignore[assignment]
+    @classmethod
+    def load(cls, config: Path | str | None = None, **given: Any) -> Self:
+        """Lay values given directly over a TOML file, that over its preset, and that over the machine's defaults.
+
+        A value of None is not given.
+        """
+        chosen = _combined(config, given)
+        values = _combined(os.environ.get(DEFAULTS_VARIABLE), PRESETS.get(str(chosen.get("preset")), {})) | chosen
+        try:
+            settings = cls(**values)
+        except ValidationError as error:
+            raise BuildError("; ".join(map(_explain, error.errors()))) from None
+        if settings.is_live and (settings.wikipedia or settings.wikidata):
+            raise BuildError("Give either dumps (--wikipedia, --wikidata) or --category and --titles, not both.")
+        return settings
+
+    def reselected(self, config: Path | None = None, **given: Any) -> Self:
+        """Return these settings with another selection. A TOML file's other settings are a build's, and are ignored."""
+        fixed = type(self).model_fields.keys() - Selection.model_fields.keys()
+        changes = {name: value for name, value in _combined(config, given).items() if name not in fixed}
+        return self.model_copy(update=self.load(**changes).model_dump(include=set(changes)))
+
+    def or_sample(self) -> Self:
+        """Return these settings, with the bundled sample as the input if they name none."""
+        if self.wikipedia or self.wikidata or self.is_live:
+            return self
+        out = self.out or Path("out/sample").absolute()
+        return self.model_copy(update={"wikipedia": [SAMPLE], "wikidata": [SAMPLE], "out": out})
+
+    def recorded(self) -> dict[str, Any]:
+        """Return the settings that decide the dataset."""
+        incidental = {"contact", "refresh", "service_requests", *Running.model_fields, *Training.model_fields}
+        return self.model_dump(mode="json", exclude=incidental)
 
     @property
     def folder(self) -> Path:
         if self.out is None:
             raise BuildError("No build folder was given. Name one with --out.")
         return self.out
+
+    @property
+    def is_live(self) -> bool:
+        return bool(self.category or self.titles)
 
     @property
     def is_sample(self) -> bool:
@@ -74,31 +187,6 @@ class Settings(Training, Selection):
     def worker_count(self) -> int:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return self.workers or cores or 1
-
-    @classmethod
-    def load(cls, config: Path | str | None = None, **given: Any) -> Self:
-        """Combine a TOML file with values given directly, which win. A value of None is not given."""
-        try:
-            return cls(**_combined(config, given))
-        except ValidationError as error:
-            raise BuildError("; ".join(map(_explain, error.errors()))) from None
-
-    def reselected(self, config: Path | None = None, **given: Any) -> Self:
-        """Return these settings with another selection. A TOML file's other settings are a build's, and are ignored."""
-        fixed = type(self).model_fields.keys() - Selection.model_fields.keys()
-        changes = {name: value for name, value in _combined(config, given).items() if name not in fixed}
-        return self.load(**self.model_dump() | changes)
-
-    def recorded(self) -> dict[str, Any]:
-        """Return the settings that decide the dataset."""
-        return self.model_dump(mode="json", exclude={"out", "workers", "memory", "train", *Training.model_fields})
-
-    def or_sample(self) -> Self:
-        """Return these settings, with the bundled sample as the input if they name none."""
-        if self.wikipedia or self.wikidata:
-            return self
-        out = self.out or Path("out/sample").absolute()
-        return self.model_copy(update={"wikipedia": [SAMPLE], "wikidata": [SAMPLE], "out": out})
 
 
 def _combined(config: Path | str | None, given: dict[str, Any]) -> dict[str, Any]:

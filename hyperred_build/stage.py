@@ -39,6 +39,7 @@ class Output:
     def __init__(self, folder: BuildFolder, row_types: Iterable[type]) -> None:
         self.folder = folder
         self.counts = Counts()
+        self.failures = 0
         self._tables: dict[str, tuple[Path, TableWriter]] = {}
         self._writers = {row_type: self._open(TABLES[row_type], schema_of(row_type)) for row_type in row_types}
 
@@ -64,7 +65,7 @@ class Output:
             with path.open("rb") as file:
                 files[table] = WrittenFile(path.stat().st_size, hashlib.file_digest(file, "sha256").hexdigest())
             self.folder.move_in(path, self.folder.table_file(table, fingerprint))
-        record = Record(fingerprint, files, self.counts.to_json())
+        record = Record(fingerprint, files, self.counts.to_json(), self.failures)
         self.folder.save_record(stage, record)
         return record
 

@@ -17,6 +17,9 @@ Batch = dict[str, Tensor]
 LENGTH_STEP = 16
 """Fixed shapes are padded to multiples of this, so that a few CUDA graphs cover all batches."""
 
+CPU_PIECES_AT_ONCE = 320
+"""A random batch is half padding. A CPU multiplies at full speed from here on, so larger groups only add padding."""
+
 
 class Window(NamedTuple):
     """A sentence, or a part of a very long one, as the encoder reads it. Spans count from its first word."""

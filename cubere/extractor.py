@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 
-from cubere.batches import Arrays, Batch, Group, Window, groups, mixed_precision, to_device
+from cubere.batches import CPU_PIECES_AT_ONCE, Arrays, Batch, Group, Window, groups, mixed_precision, to_device
 from cubere.data import Fact, Sentence
 from cubere.encoder import WordEncoder
 from cubere.errors import CubeREError, first_line
@@ -27,7 +27,7 @@ DESCRIPTION, WEIGHTS, ENCODER = CHECKPOINT_FILES = ("cubere.json", "model.safete
 Found = dict[Fact, float]
 """The facts predicted for a sentence, each with its confidence."""
 
-_PIECES_AT_ONCE = {"cpu": 1024, "cuda": 16384}
+_GPU_PIECES_AT_ONCE = 16384
 
 logger = logging.getLogger(__name__)
 
@@ -110,8 +110,9 @@ class Extractor(nn.Module, ABC):
         if long := {window.sentence for window in windows if window.offset}:
             logger.warning("Sentences too long for the encoder, and so read in overlapping windows: %d", len(long))
         found: list[Found] = [{} for _ in sentences]
+        budget = _GPU_PIECES_AT_ONCE if self.device.type == "cuda" else CPU_PIECES_AT_ONCE
         with mixed_precision(self.device):
-            for group in groups(windows, budget=_PIECES_AT_ONCE.get(self.device.type, _PIECES_AT_ONCE["cpu"])):
+            for group in groups(windows, budget=budget):
                 for window, facts in zip(group.windows, self.find(to_device(group.inputs(), self.device)), strict=True):
                     kept = found[window.sentence]
                     for fact, confidence in facts.items():

@@ -1,6 +1,7 @@
 """Sentences to predict on, and the facts found in them, both tied to the characters of their text."""
 
 import json
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from itertools import accumulate
@@ -9,6 +10,9 @@ from typing import Any
 
 from cubere.data import Fact, Sentence, field, read_lines, tokens_of
 from cubere.text import Span, sentence_spans, token_spans
+
+_ACCENTS_AS_LETTERS = dict.fromkeys(range(0x300, 0x370), "a")
+"""Wikipedia composes accents with their letters. In text that does not, they must not cut a word in two."""
 
 
 @dataclass(frozen=True)
@@ -38,15 +42,11 @@ class Extraction:
 
 @dataclass(frozen=True)
 class Passage:
-    """One sentence of a text, as the character spans of its tokens."""
+    """One sentence of a text: the tokens that the model reads, and their character spans in that text."""
 
     text: str
+    tokens: tuple[str, ...]
     spans: list[Span]
-
-    @property
-    def tokens(self) -> tuple[str, ...]:
-        """The words that the model reads."""
-        return tuple(self.text[start:end] for start, end in self.spans)
 
     def extractions(self, found: Mapping[Fact, float]) -> list[Extraction]:
         """Put facts into the text's own words."""
@@ -71,10 +71,12 @@ class Passage:
 
 def split_text(text: str) -> list[Passage]:
     """Split raw text into sentences and tokens, as the dataset builder does."""
-    return [
-        Passage(text, [(start + left, start + right) for left, right in token_spans(text[start:end])])
-        for start, end in sentence_spans(text)
-    ]
+    plain, passages = text.translate(_ACCENTS_AS_LETTERS), []
+    for start, end in sentence_spans(plain):
+        spans = [(start + left, start + right) for left, right in token_spans(plain[start:end])]
+        tokens = tuple(unicodedata.normalize("NFC", text[left:right]) for left, right in spans)
+        passages.append(Passage(text, tokens, spans))
+    return passages
 
 
 def read_passages(path: Path) -> Iterator[tuple[int, Passage]]:
@@ -92,4 +94,4 @@ def _split_record(line: str) -> list[Passage]:
     tokens = tokens_of(record)
     starts = accumulate((len(token) + 1 for token in tokens[:-1]), initial=0)
     spans = [(start, start + len(token)) for start, token in zip(starts, tokens, strict=True)]
-    return [Passage(" ".join(tokens), spans)]
+    return [Passage(" ".join(tokens), tokens, spans)]

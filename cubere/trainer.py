@@ -14,7 +14,7 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from cubere.batches import Batch, Window, groups, mixed_precision, to_device
+from cubere.batches import CPU_PIECES_AT_ONCE, Batch, Window, groups, mixed_precision, to_device
 from cubere.extractor import Extractor
 from cubere.files import replacing
 from cubere.graphs import Graphed
@@ -22,8 +22,7 @@ from cubere.recipe import Recipe
 
 _LARGEST_GRADIENT_NORM = 5.0
 _GPU_PIECES_AT_ONCE = 4096
-_CPU_PIECES_AT_ONCE = 320
-"""A random batch is half padding. A CPU gains by running it as a few groups of like length; a GPU, as one."""
+"""Enough for nearly every batch of 32 to run as one group."""
 
 
 class Trainer:
@@ -65,7 +64,7 @@ class Trainer:
         self.model.train()
         self._gradients.zero_()
         self._loss.zero_()
-        budget = _GPU_PIECES_AT_ONCE if self._on_gpu else _CPU_PIECES_AT_ONCE
+        budget = _GPU_PIECES_AT_ONCE if self._on_gpu else CPU_PIECES_AT_ONCE
         for group in groups(batch[rank::processes], budget=budget, fixed_shapes=self._on_gpu):
             self._backward(to_device(group.inputs() | self.model.targets(group, batch), self.model.device))
         if processes > 1:

@@ -85,6 +85,7 @@ def train(
 
     accelerator = Accelerator()
     console = _console if accelerator.is_main_process else Console(quiet=True)
+    console.print(f"Training {model} with {encoder} on {accelerator.num_processes} × {accelerator.device.type}")
     transformers.logging.set_verbosity_error()  # it would report each pretraining head that an encoder leaves unused
     transformers.logging.disable_progress_bar()
     torch.manual_seed(seed)
@@ -94,7 +95,6 @@ def train(
     windows = word_encoder.windows(splits["train"])
     trainer = Trainer(extractor, windows, recipe, seed=seed, accelerator=accelerator)
 
-    console.print(f"Training {model} with {encoder} on {accelerator.num_processes} × {accelerator.device.type}")
     console.print("Sentences: " + ", ".join(f"{len(sentences):,} {split}" for split, sentences in splits.items()))
     console.print(f"Recipe: {recipe}")
     if long := {window.sentence for window in windows if window.offset}:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import unicodedata
 
 import pytest
 import torch
@@ -14,7 +15,7 @@ from cubere.data import Sentence
 from cubere.encoder import WordEncoder
 from cubere.errors import CubeREError
 from cubere.extractor import Extractor
-from cubere.passages import Mention
+from cubere.passages import Mention, split_text
 
 TEXT = "Tom Orr was mayor from 1950 to 1961.  She won the Orby   Prize in May 1994."
 
@@ -35,9 +36,15 @@ def test_facts_come_with_their_words_and_offsets(model):
 
 
 def test_a_threshold_keeps_the_surer_facts(random_model):
-    *_, third, second, first = sorted(random_model.predict(TEXT), key=lambda fact: fact.confidence)
-    assert 0 < third.confidence < second.confidence <= first.confidence <= 1
-    assert set(random_model.predict(TEXT, threshold=(third.confidence + second.confidence) / 2)) == {first, second}
+    *_, second, first = sorted(random_model.predict(TEXT), key=lambda fact: fact.confidence)
+    assert 0 < second.confidence < first.confidence <= 1
+    assert random_model.predict(TEXT, threshold=(second.confidence + first.confidence) / 2) == [first]
+
+
+def test_accents_typed_apart_from_their_letters_change_no_token():
+    (passage,) = split_text(unicodedata.normalize("NFD", "Zoë Vögel won."))
+    assert passage.tokens == ("Zoë", "Vögel", "won", ".")
+    assert passage.spans[:2] == [(0, 4), (5, 11)]
 
 
 def test_text_without_words_has_no_facts(model):

@@ -38,7 +38,7 @@ class _Name(NamedTuple):
 
 def link_names(article: Article) -> list[Mention]:
     """Return the article's mentions of items, in order. One span can stand for two: see `_fits_the_links`."""
-    links = [Mention(*link[:2], "item", link.item_id, "link") for link in article.links if link.item_id]
+    links = list(_editors_links(article))
     bold = list(_bold_names(article))
     taken = _Coverage(len(article.text), [*(link[:2] for link in article.links), *(name[:2] for name in bold)])
     names = [*_subject_names(article, bold), *_linked_names(article, links), *_related_names(article)]
@@ -68,13 +68,23 @@ class _Coverage:
         return {span for span in (self.at[mention.start], self.at[mention.stop - 1]) if span}
 
 
+def _editors_links(article: Article) -> Iterator[Mention]:
+    """Yield each link to an item. A person's name ends before its possessive; a firm's, like "McDonald's", may not."""
+    for start, stop, item_id in article.links:
+        if item_id:
+            if article.text.endswith(("'s", "’s"), start + 1, stop) and article.item(item_id).is_human:
+                stop -= len("'s")
+            yield Mention(start, stop, "item", item_id, "link")
+
+
 def _bold_names(article: Article) -> Iterator[Mention]:
     if article.item_id:
         pieces = []
         for start, stop in article.bold:
             text = article.text[start:stop]
             if _LETTER.search(text) and not any(link.start <= start and stop <= link.stop for link in article.links):
-                trimmed = start + len(text) - len(text.lstrip()), start + len(text.rstrip(" ,;:"))
+                margin = ' ,;:"“”' if text[0] in '"“' and text[-1] in '"”' else " ,;:"
+                trimmed = start + len(text) - len(text.lstrip(margin)), start + len(text.rstrip(margin))
                 pieces.append(Mention(*trimmed, "item", article.item_id, "bold"))
         yield from _joined(article, pieces)
 

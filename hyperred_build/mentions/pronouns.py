@@ -4,7 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from hyperred_build.mentions.article import Article, Gender, Mention
+from cubere.text import SENTENCE_OPENERS
+from hyperred_build.mentions.article import Article, Gender, KnownItem, Mention
+
+Focus = dict[str, str | None]
+"""The item that each kind of pronoun stands for at some point of the text."""
 
 _GENDERS: dict[str, Gender] = dict.fromkeys(("he", "him", "his"), "male") | dict.fromkeys(("she", "her"), "female")  # type: ignore[assignment]
 _NOMINATIVES = frozenset({"he", "she", "it", "they"})
@@ -22,6 +26,18 @@ _DESCRIPTION = re.compile(
     + r"(?P<phrase>[Tt]he (?:organi[sz]ation|company|band|club|film|album|song|novel|university))(?= [a-z])(?! of)"
 )
 _EMPTY_IT = re.compile(r"[Ii]t (?:is|was|has been|had been|\w+ be|seems|appears)(?: \w+){0,3} (?:that|whether|how)\b")
+_CAPITALISED = re.compile(r"[A-Z]\w+\b")
+_FRONTED = re.compile(
+    r"(?:[A-Z][a-z]+(?:ed|ing)|Built|Known|Written|Held|Made|Set|An?|With|Originally|Formerly|Once|Although|Despite"
+    r"|In|On|From|Since|After|At|As)\b(?:(?! (?:is|was|are|were|has|had) )[^;:]){0,200}, "
+)
+_SAME_SUBJECT = re.compile(r"(?:\b(?:where|when|until|after|before|since|although|though|but|which)|, and) $")
+_OTHER_SUBJECT = re.compile(
+    r";|(?:, and|\b(?:but|when|after|while|because|although)) (?:the|an?|[A-Z]\w*) |\b(?:which|that|who)\b(?! it )"
+)
+_NAMES_ANOTHER = re.compile(r", and (?:the|its) (?:\w+ ){1,4}(?:is|was) [A-Z]")
+_OBJECT = re.compile(r"him|her(?: (?:as|to|in|for|on|an?|the|with)\b|[.,;])")
+_NEW_POSSESSOR = re.compile(r"(?:\b(?:and|or|for)|,) $")  # "It bought Acme and its mills"
 _PLURAL_SUBJECT = re.compile(
     r"\b(?:(?:are|were) (?:an?|the)\b|(?:is|was) an? [^.,]{0,60}\b(?:band|group|duo|team|club)\b)"
 )
@@ -33,54 +49,92 @@ def resolve_pronouns(article: Article, named: Sequence[Mention]) -> Iterator[Men
     An introduction is about one thing, so the subject wins unless a nearer name agrees in gender and opens its
     sentence. A name further along, as in "He studied under Niels Bohr. He...", takes nothing over.
     """
-    named = sorted(named)
-    subject = article.item_id
-    usual: dict[str, str | None] = dict.fromkeys(_subject_pronouns(article), subject)
+    named, text, subject = sorted(named), article.text, article.item_id
+    usual: Focus = dict.fromkeys(_subject_pronouns(article), subject)
+    unclaimed = [gender for gender in ("male", "female") if gender not in usual]
     focus = dict(usual)
     for start, stop in article.sentences:
-        if article.text[start - 1 : start] == "\n":
-            focus = dict(usual)
         names = named[bisect_left(named, (start,)) : bisect_left(named, (stop,))]
-        slot = _SUBJECT_SLOT.match(article.text, start, stop).end()  # type: ignore[union-attr]
-        relative = _RELATIVE.match(article.text, start, stop)
-        opener = next((name.value for name in names if start <= name.start <= slot < name.stop), None)
-        if opener and opener == subject:
+        slot = _SUBJECT_SLOT.match(text, start, stop).end()  # type: ignore[union-attr]
+        opener = next((article.item(name.value) for name in names if start <= name.start <= slot < name.stop), None)
+        is_topic = opener is not None and opener.item_id == subject
+        if is_topic or text[start - 1 : start] == "\n":
             focus = dict(usual)
-        elif opener and (gender := article.item(opener).gender):
-            focus[gender] = opener
-        elif opener and not article.item(opener).is_human:
-            focus["it"] = focus["they"] = None
+        if opener and not is_topic:
+            focus |= _taken_over(opener, text[start:stop], unclaimed)
+        elif not opener and focus.get("it") and start and _opens_with_a_name(text, start):
+            focus["it"] = None
 
-        if focus.get("it") and (described := _DESCRIPTION.match(article.text, start, stop)):
-            yield Mention(*described.span("phrase"), "item", focus["it"] or "", "description")
-        for pronoun in PRONOUN.finditer(article.text, start, stop):
+        if focus.get("description") and (described := _DESCRIPTION.match(text, start, stop)):
+            yield Mention(*described.span("phrase"), "item", subject or "", "description")
+            focus["it"], is_topic = subject, True
+        for pronoun in PRONOUN.finditer(text, start, stop):
             word = pronoun[0].lower()
             if word in _GENDERS:
                 item_id = focus.get(_GENDERS[word])
-            elif pronoun.start() in (start, slot) and not _EMPTY_IT.match(article.text, pronoun.start()):
-                item_id = focus.get("it" if word.startswith("i") else "they")
+                if word == "him" and item_id != subject:
+                    continue  # an object is seldom the person who was last the topic
+            elif _EMPTY_IT.match(text, pronoun.start()):
+                continue
+            elif pronoun.start() in (start, slot) or _FRONTED.fullmatch(text, start, pronoun.start()):
+                item_id, is_topic = focus.get("it" if word.startswith("i") else "they"), word == "it"
+            elif is_topic and _continues_the_topic(text, start, pronoun):
+                item_id = focus.get("it")
             else:
-                continue  # further into a sentence, "it" and "they" can be any noun
+                continue  # elsewhere, "it" and "they" can be any noun
             if item_id and not any(name.start <= pronoun.start() < name.stop for name in names):
                 yield pronoun_mention(pronoun, item_id, "pronoun")
 
-        if relative:
+        if focus.get("it") and _NAMES_ANOTHER.search(text, start, stop):
+            focus["it"] = None
+        if relative := _RELATIVE.match(text, start, stop):
             kin = next((name.value for name in names if 0 <= name.start - relative.end() <= len(", who was ")), None)
             focus[relative.lastgroup or ""] = kin
-        for free in {"male", "female"} - usual.keys():  # with no subject to compete, a lone person can be "he"
-            people = {name.value for name in names if article.item(name.value).gender == free}
-            if people and focus.get(free) not in people:
-                focus[free] = people.pop() if len(people) == 1 else None
+        for gender in unclaimed:  # with no subject to compete, a lone person can be "he"
+            people = {name.value for name in names if article.item(name.value).gender == gender}
+            if people and focus.get(gender) not in people:
+                focus[gender] = people.pop() if len(people) == 1 else None
+
+
+def _taken_over(opener: KnownItem, sentence: str, unclaimed: Sequence[str]) -> Focus:
+    """Return what changes when a name other than the subject's opens a sentence."""
+    if opener.gender:
+        first = next((each for each in PRONOUN.finditer(sentence) if _GENDERS.get(each[0]) == opener.gender), None)
+        is_object = first and _OBJECT.match(sentence, first.start())  # "Orr named him a judge" is not about Orr
+        return {} if is_object else {opener.gender: opener.item_id}
+    if opener.is_human:
+        return dict.fromkeys(unclaimed, opener.item_id)
+    return dict.fromkeys(("it", "they", "description"))
 
 
 def pronoun_mention(pronoun: re.Match[str], item_id: str, source: str) -> Mention:
     return Mention(*pronoun.span(), "item", item_id, source, None if pronoun[0].lower() in _NOMINATIVES else "oblique")
 
 
+def _opens_with_a_name(text: str, start: int) -> bool:
+    """Tell an unlinked name from a word that only the sentence's start has capitalised: it has a capital elsewhere."""
+    word = _CAPITALISED.match(text, start)
+    if not word or word[0] in SENTENCE_OPENERS:
+        return False
+    return any(before[-1:].islower() for before in text.split(f" {word[0]}")[:-1])
+
+
+def _continues_the_topic(text: str, start: int, pronoun: re.Match[str]) -> bool:
+    """Accept "It left Orby, where it had its mill", but not the object in "It built it" or what another clause owns."""
+    window = max(start, pronoun.start() - 12), pronoun.start()
+    if _OTHER_SUBJECT.search(text, start + 1, pronoun.start()):
+        return False
+    if pronoun[0] == "its":
+        return not _NEW_POSSESSOR.search(text, *window)
+    return pronoun[0] == "it" and bool(_SAME_SUBJECT.search(text, *window))
+
+
 def _subject_pronouns(article: Article) -> list[str]:
     """Return the kinds of pronoun that can stand for the subject. Failing Wikidata, the first one shows its gender."""
+    if article.title.startswith(("List of ", "Lists of ")):
+        return []  # its pronouns stand for its entries
     if not article.is_about_a_person:
-        return ["it", "they"] if _PLURAL_SUBJECT.search(article.text, *article.sentences[0]) else ["it"]
+        return ["it", "description", *(["they"] if _PLURAL_SUBJECT.search(article.text, *article.sentences[0]) else [])]
     used = (_GENDERS.get(pronoun.lower()) for pronoun in PRONOUN.findall(article.text))
     gender = article.item(article.item_id or "").gender or next(filter(None, used), None)
     return [gender] if gender else []

@@ -19,6 +19,7 @@ COREFERENCE: dict[str, Coreference] = {"rules": resolve_pronouns, "none": lambda
 
 class LinkItems(TableStage):
     name = "link"
+    version = 2
     depends_on = ("linker",)
     reads_by_part = ("articles", "link_targets", "known_items")
     writes = (Link,)
@@ -37,6 +38,7 @@ class Tag(TableStage):
     """Add dates, numbers, strings and pronouns to the links of the articles that passed the gate."""
 
     name = "tag"
+    version = 2
     depends_on = ("coref", "spacy_model")
     reads_by_part = ("articles", "link_targets", "known_items", "open_articles")
     writes = (Sentence, SentenceMention)

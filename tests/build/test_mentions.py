@@ -53,6 +53,8 @@ def worded(article, mentions):
             ["1950 Orby Prize in Physics=A", "Orby Prize in Physics=Orby Prize"],
         ),
         ("She wrote ''[[Ada Vey (book)|Ada Vey]]''.", ["Ada Vey=Ada Vey (book)"]),
+        ("She read [[Tom Orr|Tom Orr's]] book at [[Orby|Orby's]].", ["Tom Orr=Tom Orr", "Orby's=Orby"]),
+        ("'''\"Ada\"''' ruled.", ["Ada=Ada Vey"]),
     ],
 )
 def test_names(wikitext, expected):
@@ -73,6 +75,13 @@ def test_names(wikitext, expected):
         ("Orby", "[[Tom Orr]] built Orby. He left.", ["He=Tom Orr"]),
         ("Orby", "It was built by [[Tom Orr]] and [[Jan van Dam]]. He left.", ["It=Orby"]),
         ("Orby", "Orby is a rock band. They split. The band returned.", ["They=Orby", "The band=Orby"]),
+        ("Orby", "Orby is a rock band. With Dam, it toured. Dam left. The band split.", ["it=Orby", "The band=Orby"]),
+        ("Orby", "Founded in Ely, Ohio, it moved to Bree, where it has its mill.", ["it=Orby", "it=Orby", "its=Orby"]),
+        ("Orby", "Orby bought Acme and its mills, but the state kept its own.", []),
+        ("Orby", "Orby is a genus, and the only species is Orby alba. It is tall.", []),
+        ("Orby", "Orby lies near Bree. Bree is larger. It has a port.", []),
+        ("Ada Vey", "[[Eva Orr]] named her to the court. She left.", ["her=Ada Vey", "She=Ada Vey"]),
+        ("List of towns", "This list has towns. It has a port.", []),
     ],
 )
 def test_pronouns(subject, wikitext, expected):

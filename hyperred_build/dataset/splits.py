@@ -1,26 +1,68 @@
-"""The three JSON Lines files."""
+"""A split's two files: its sentences in HyperRED's format, and line for line where each came from."""
 
-from collections.abc import Iterator
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
+import msgspec
 from duckdb import DuckDBPyConnection
 
 from cubere.data import Fact, Sentence
 from hyperred_build.database import fetch_rows, sql
 
-
-def write_split(connection: DuckDBPyConnection, split: str, path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(sentence.to_line() for sentence in _sentences(connection, split))
+_IDS = ("fact_id", "statement_id", "head_id", "relation_id", "tail_id", "qualifier_id", "value")
+_SPANS = ("head_span", "tail_span", "value_span")
 
 
-def _sentences(connection: DuckDBPyConnection, split: str) -> Iterator[Sentence]:
+class _Row(NamedTuple):
+    """A row of `lines.sql`. For a negative sentence, everything from `fact_id` on is None."""
+
+    tokens: list[str]
+    text: str
+    title: str
+    revision_id: int
+    fact_id: str | None
+    statement_id: str
+    head_id: str
+    relation_id: str
+    tail_id: str
+    qualifier_id: str
+    value: str
+    head_span: list[int]
+    tail_span: list[int]
+    value_span: list[int]
+    relation: str
+    qualifier: str
+
+    @property
+    def fact(self) -> Fact:
+        head, tail, value = ((start, stop) for start, stop in (self.head_span, self.tail_span, self.value_span))
+        return Fact(head, self.relation, tail, self.qualifier, value)
+
+
+def article_url(title: str) -> str:
+    return "https://en.wikipedia.org/wiki/" + quote(title.replace(" ", "_"), safe="/:,()")
+
+
+def write_split(connection: DuckDBPyConnection, split: str, data: Path, provenance: Path, *, is_sample: bool) -> None:
     executed = connection.execute(sql("publish/lines"), {"split": split})
-    for tokens, rows in groupby(fetch_rows(executed), itemgetter(0)):
-        facts = (
-            Fact(tuple(head), relation, tuple(tail), qualifier, tuple(value))
-            for _, head, relation, tail, qualifier, value in rows
-        )
-        yield Sentence(tuple(tokens), tuple(facts))
+    with data.open("wb") as data_file, provenance.open("wb") as provenance_file:
+        for tokens, group in groupby(map(_Row._make, fetch_rows(executed)), attrgetter("tokens")):
+            rows = list(group)
+            data_file.write(Sentence(tuple(tokens), tuple(row.fact for row in rows if row.fact_id)).to_line().encode())
+            provenance_file.write(msgspec.json.encode(_provenance(rows, is_sample)) + b"\n")
+
+
+def _provenance(rows: list[_Row], is_sample: bool) -> dict[str, Any]:
+    """Describe one line. The sample's articles are not Wikipedia's, so they have no address to credit."""
+    revisions = {row.title: row.revision_id for row in rows}
+    return {
+        "text": rows[0].text,
+        "articles": [
+            {"title": title, "url": None if is_sample else article_url(title), "revision_id": revision_id}
+            for title, revision_id in revisions.items()
+        ],
+        "facts": [{name: getattr(row, name) for name in (*_IDS, *_SPANS)} for row in rows if row.fact_id],
+    }

@@ -9,6 +9,8 @@ CREATE TABLE build.aligned_facts AS FROM aligned_facts;
 
 CREATE TABLE build.facts AS FROM facts;
 
+CREATE TABLE build.negatives AS FROM negatives;
+
 CREATE TABLE build.properties AS FROM properties;
 
 CREATE TABLE build.items AS

@@ -24,6 +24,9 @@ _LARGEST_GRADIENT_NORM = 5.0
 _GPU_PIECES_AT_ONCE = 4096
 """Enough for nearly every batch of 32 to run as one group."""
 
+_CAPTURABLE_ENCODERS = ("bert", "distilbert", "electra", "roberta", "xlm-roberta")
+"""Others may compute on the host as they run, as MPNet does, which a CUDA graph cannot record."""
+
 
 class Trainer:
     """Takes a model through a recipe. A step depends only on the seed and its number, so a run can resume at any."""
@@ -39,13 +42,15 @@ class Trainer:
         self._windows = windows
         self._seed = seed
         self._accelerator = accelerator
-        self._on_gpu = accelerator.device.type == "cuda"
+        on_gpu = accelerator.device.type == "cuda"
+        self._budget = _GPU_PIECES_AT_ONCE if on_gpu else CPU_PIECES_AT_ONCE
+        self._graphed = on_gpu and model.encoder.config.model_type in _CAPTURABLE_ENCODERS
         # A CPU would spend a seventh of each step on zeroing a gradient for the whole vocabulary.
         model.encoder.network.get_input_embeddings().sparse = accelerator.device.type == "cpu"
         self._gradients = _flat_gradients(model)
         self._loss = torch.zeros((), device=accelerator.device)
         self._optimizer = make_optimizer(model, recipe)
-        self._backward = Graphed(self._accumulate) if self._on_gpu else self._accumulate
+        self._backward = Graphed(self._accumulate) if self._graphed else self._accumulate
 
     def run(self) -> Iterator[Tensor]:
         """Take the remaining steps, and yield the loss of each. It stays on the device, so that nothing waits."""
@@ -64,8 +69,7 @@ class Trainer:
         self.model.train()
         self._gradients.zero_()
         self._loss.zero_()
-        budget = _GPU_PIECES_AT_ONCE if self._on_gpu else CPU_PIECES_AT_ONCE
-        for group in groups(batch[rank::processes], budget=budget, fixed_shapes=self._on_gpu):
+        for group in groups(batch[rank::processes], budget=self._budget, fixed_shapes=self._graphed):
             self._backward(to_device(group.inputs() | self.model.targets(group, batch), self.model.device))
         if processes > 1:
             torch.distributed.all_reduce(self._gradients)

@@ -6,8 +6,11 @@ from itertools import islice
 import pytest
 import torch
 from accelerate import Accelerator
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from benchmarks import cubere_literal as literal
+from cubere.cube import CubeRE
+from cubere.encoder import WordEncoder
 from cubere.extractor import Extractor
 from cubere.recipe import Recipe
 from cubere.trainer import Trainer
@@ -31,6 +34,17 @@ def test_graphs_in_bfloat16_give_the_literal_loss_and_gradients(random_model, se
         ours, theirs = (torch.cat([gradient.flatten() for gradient in side]) for side in zip(*pairs, strict=True))
         assert loss.item() == pytest.approx(expected.item(), rel=0.01)
         assert (ours - theirs).norm() / theirs.norm() < 0.02
+
+
+@pytest.mark.parametrize("architecture", ["distilbert", "electra", "roberta", "xlm-roberta", "modernbert", "mpnet"])
+def test_other_encoders_train_with_graphs_or_without(tmp_path, tiny_encoder, sentences, architecture):
+    AutoTokenizer.from_pretrained(tiny_encoder).save_pretrained(tmp_path)
+    config = AutoConfig.for_model(architecture, hidden_size=32, num_hidden_layers=1, num_attention_heads=2)
+    AutoModel.from_config(config).save_pretrained(tmp_path)
+    model = CubeRE.untrained(WordEncoder(tmp_path), sentences, dropout=0.0)
+    windows, recipe = model.encoder.windows(sentences[:16]), Recipe(head_rate=1e-3)
+    first, *_, last = Trainer(model, windows, recipe, seed=0, accelerator=Accelerator()).run()
+    assert last < first / 2
 
 
 def test_a_step_never_waits_for_the_gpu(random_model, sentences):

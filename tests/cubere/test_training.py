@@ -17,6 +17,8 @@ from cubere.extractor import Extractor
 from cubere.recipe import Recipe, choose_recipe
 from cubere.trainer import Trainer, make_optimizer
 
+on_cpu_only = pytest.mark.skipif(torch.accelerator.is_available(), reason="a GPU rounds more, and in no fixed order")
+
 
 @pytest.fixture
 def data(tmp_path, sentences):
@@ -64,7 +66,7 @@ def test_without_dev_or_test_the_last_epoch_is_kept(tmp_path, train):
     assert (results["dev"], results["test"], results["best_epoch"]) == (None, None, 3)
 
 
-@pytest.mark.skipif(torch.accelerator.is_available(), reason="a GPU adds in no fixed order")
+@on_cpu_only
 def test_a_run_stopped_mid_epoch_ends_exactly_as_an_unbroken_one(tmp_path, train, monkeypatch, capsys):
     train(tmp_path / "unbroken")
     train(tmp_path / "other seed", seed=1)
@@ -122,6 +124,7 @@ def test_a_run_that_diverges_says_so(tmp_path, train):
         train(tmp_path / "model", head_rate=1e30)
 
 
+@on_cpu_only
 def test_two_processes_train_as_one_does(tmp_path, train, data, tiny_encoder):
     encoder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
     config = json.loads((encoder / "config.json").read_text())

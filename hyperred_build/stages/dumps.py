@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import ClassVar
 
 from hyperred_build.errors import BuildError, Skip
+from hyperred_build.folder import BuildFolder
 from hyperred_build.manifest import Counts, Record
 from hyperred_build.rows import Claim, Edge, Item, Page, Property, Redirect
 from hyperred_build.sources import wikidata, wikipedia
 from hyperred_build.sources.dumps import WIKIDATA, WIKIPEDIA, DumpFormat, Segment, find_dumps, segments
 from hyperred_build.stage import Output, Stage
+from hyperred_build.stages.fetch import fetched_dump
 from hyperred_build.tables import Tables
 
 
@@ -20,6 +22,8 @@ class DumpStage(Stage[Segment]):
     must_yield: ClassVar[tuple[str, ...]]  # a file with no rows in any of these tables is not what it was taken for
 
     def paths(self) -> list[Path]:
+        if self.settings.is_live:
+            return [fetched_dump(BuildFolder(self.settings.folder), self.dump_format)]
         return find_dumps(getattr(self.settings, self.dump_format.name), self.dump_format)
 
     def prepare(self) -> None:

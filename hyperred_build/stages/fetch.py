@@ -1,0 +1,118 @@
+"""The stage that turns live Wikipedia and Wikidata into two small dumps, which the next stages read like any other."""
+
+import filecmp
+import sqlite3
+import uuid
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from hyperred_build.errors import BuildError
+from hyperred_build.folder import BuildFolder
+from hyperred_build.progress import console
+from hyperred_build.sources.dumps import WIKIDATA, WIKIPEDIA, DumpFormat
+from hyperred_build.sources.store import Store
+from hyperred_build.sources.titles_file import category_title, read_titles
+from hyperred_build.stage import Output, Stage
+from hyperred_build.tables import Tables
+
+if TYPE_CHECKING:
+    from hyperred_build.sources.wikis import Wikis
+
+_TITLES_SHOWN = 10
+
+
+class Wanted(NamedTuple):
+    titles: list[str]
+    categories: list[str]
+
+    @property
+    def identity(self) -> object:
+        """Never the same twice: the store, not the manifest, knows what is left to fetch."""
+        return uuid.uuid4().hex
+
+
+class Fetch(Stage[Wanted]):
+    """One shard, since all requests share one rate limit."""
+
+    name = "fetch"
+
+    def prepare(self) -> None:
+        self._wanted()
+
+    def shards(self, tables: Tables) -> Iterable[Wanted]:
+        return [self._wanted()] if self.settings.is_live else []
+
+    def run(self, inputs: Wanted, output: Output) -> None:
+        path = output.folder.fetched / "answers.sqlite"
+        try:
+            with closing(Store(path)) as store:
+                self._fetch(inputs, store, output)
+        except sqlite3.Error as error:
+            raise BuildError(f"{path}: {error}. If the file is damaged, delete it to fetch everything again.") from None
+
+    def _wanted(self) -> Wanted:
+        titles = read_titles(self.settings.titles) if self.settings.titles else []
+        return Wanted(titles, [category_title(written) for written in self.settings.category])
+
+    def _fetch(self, wanted: Wanted, store: Store, output: Output) -> None:
+        # Imported here, so that a build from dumps does not wait for requests.
+        from hyperred_build.sources.api import Api
+        from hyperred_build.sources.web import RATE, Client, allowed_rate
+        from hyperred_build.sources.wikis import Wikis
+
+        settings = self.settings
+        addresses = {"Wikipedia": settings.wikipedia_api, "Wikidata": settings.wikidata_api}
+        rate = allowed_rate(addresses.values(), settings.contact)
+        if rate < RATE:
+            console.print(f"Wikimedia allows {rate} requests a minute, and {RATE} with --contact YOUR_EMAIL_OR_URL.")
+        with closing(Client(settings.contact, rate)) as client:
+            wikipedia, wikidata = (Api(client, address) for address in addresses.values())
+            try:
+                self._write_dumps(wanted, Wikis(wikipedia, wikidata, store, refresh=settings.refresh), output)
+            finally:
+                for wiki, address in addresses.items():
+                    output.counts.read[f"requests to {wiki}"] = store.add_requests(wiki, client.sent[address])
+        sent = " and ".join(f"{client.sent[address]:,} to {wiki}" for wiki, address in addresses.items())
+        console.print(f"{'':<22}requests: {sent}")
+
+    def _write_dumps(self, wanted: Wanted, wikis: "Wikis", output: Output) -> None:
+        from hyperred_build.sources.live import Excerpt
+
+        folder, counts = output.folder, output.counts
+        excerpt = Excerpt(wikis, counts)
+        excerpt.add_articles(wanted.titles, wanted.categories, self.settings.depth, self.settings.limit)
+        _list_not_found(excerpt.not_found, folder)
+        if not excerpt.articles:
+            reasons = ", ".join(f"{count:,} as '{reason}'" for reason, count in counts.dropped.most_common())
+            raise BuildError(f"No title leads to an article. They were skipped: {reasons}.")
+        excerpt.add_entities()
+        if not excerpt.entities:
+            raise BuildError(f"{self.settings.wikidata_api} has no item for the articles, or for what they link to.")
+        _update(folder, fetched_dump(folder, WIKIPEDIA), excerpt.wikipedia_dump())
+        _update(folder, fetched_dump(folder, WIKIDATA), excerpt.wikidata_dump())
+        counts.written.update(
+            articles=len(excerpt.articles), redirects=len(excerpt.redirects), entities=len(excerpt.entities)
+        )
+
+
+def fetched_dump(folder: BuildFolder, kind: DumpFormat) -> Path:
+    return folder.fetched / ("wikipedia.xml" if kind is WIKIPEDIA else "wikidata.jsonl")
+
+
+def _list_not_found(titles: list[str], folder: BuildFolder) -> None:
+    path = folder.fetched / "not-found.txt"
+    _update(folder, path, (f"{title}\n".encode() for title in titles))
+    if titles:
+        shown = "".join(f"\n  {title}" for title in titles[:_TITLES_SHOWN])
+        console.print(f"Wikipedia has no page for {len(titles):,} of the titles, which are listed in {path}:{shown}")
+
+
+def _update(folder: BuildFolder, path: Path, contents: Iterable[bytes]) -> None:
+    """Leave a file alone if it would not change, since a new modification time makes later stages run again."""
+    written = folder.scratch_path()
+    with written.open("wb") as file:
+        file.writelines(contents)
+    if not (path.is_file() and filecmp.cmp(written, path, shallow=False)):
+        folder.move_in(written, path)

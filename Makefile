@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+COMPOSE ?= docker compose
+CORENLP_JARS := build/corenlp
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint wheel-check constraints
+.PHONY: demo test lint wheel-check constraints corenlp corenlp-test compose-check
 
 demo: .venv/.base  ## Build the bundled sample
 	@$(BIN)/hyperred demo
@@ -23,6 +25,22 @@ wheel-check: .venv/.full  ## Check that a wheel of the last commit runs the demo
 constraints: .venv/.full  ## Pin what is installed
 	$(BIN)/pip freeze --exclude-editable | grep '==' > constraints.txt
 
+corenlp: $(CORENLP_JARS)/.fetched  ## Serve CoreNLP on 127.0.0.1:9000, without Docker
+	docker/corenlp/serve $(CORENLP_JARS)
+
+corenlp-test: .venv/.full $(CORENLP_JARS)/.fetched  ## Start a real CoreNLP server, and test against it
+	.ci/with-corenlp $(BIN)/pytest tests/services/test_real_corenlp.py
+
+compose-check:  ## Validate docker-compose.yml, which needs no Docker engine
+	$(COMPOSE) --profile gpu config --quiet
+
+$(CORENLP_JARS)/.fetched: docker/corenlp/pom.xml
+	@command -v mvn > /dev/null || { echo "CoreNLP needs Maven and a JDK, 11 or newer."; exit 1; }
+	@echo "Fetching CoreNLP and its models, about 500 MB, once."
+	rm -rf $(CORENLP_JARS)
+	mvn --batch-mode --quiet --file $< dependency:copy-dependencies -DoutputDirectory="$(CURDIR)/$(CORENLP_JARS)"
+	@touch $@
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hyperred needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
@@ -33,5 +51,5 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/.full: pyproject.toml | $(BIN)/pip
-	$(INSTALL) '.[dev,train]'
+	$(INSTALL) '.[dev,train,dask,stanza]'
 	@touch $@ .venv/.base

@@ -17,8 +17,11 @@ from pathlib import Path
 from typing import Any
 
 from hyperred_build.mentions.article import Article, EditorLink, KnownItem, Mention
+from hyperred_build.mentions.chains import chained_pronouns, tokenised
+from hyperred_build.mentions.corenlp import CoreNLP
 from hyperred_build.mentions.names import link_names
 from hyperred_build.mentions.pronouns import resolve_pronouns
+from hyperred_build.mentions.spotlight import added_to
 from hyperred_build.text.titles import without_disambiguator
 
 PERSON = "Q215627"
@@ -40,7 +43,8 @@ class Example:
         return self.article.text[start:stop].lower() in THIRD_PERSON
 
 
-Tagger = Callable[[Example], Iterable[Mention]]
+Tagger = Callable[[Example, list[Mention]], Iterable[Mention]]
+Judge = Callable[[Example, Iterable[Mention]], Iterator[tuple[str, int, int]]]
 
 
 def read_examples(folder: Path) -> Iterator[Example]:
@@ -118,22 +122,19 @@ def _is_required(label: Label) -> bool:
     return _is_item(label) and not label.get("optional")
 
 
-def report(name: str, tag: Tagger, judge: Any, examples: list[Example], *, errors: bool, clock: Any = None) -> None:
-    started = clock() if clock else 0
-    tagged = [list(tag(example)) for example in examples]
-    speed = f"{len(examples) / (clock() - started):,.1f} articles/s" if clock else ""
-    halves: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
+def score(
+    examples: list[Example], tagged: list[list[Mention]], judge: Judge, *, errors: bool
+) -> dict[str, Counter[str]]:
+    verdicts: dict[str, Counter[str]] = {"tuning": Counter(), "held out": Counter(), "all": Counter()}
     for example, found in zip(examples, tagged, strict=True):
         for verdict, start, stop in judge(example, found):
-            halves[example.is_held_out][verdict] += 1
+            verdicts["held out" if example.is_held_out else "tuning"][verdict] += 1
+            verdicts["all"][verdict] += 1
             if errors and not example.is_held_out and verdict in ("wrong", "missed"):
                 text = example.article.text
                 marked = f"{text[max(0, start - 110) : start]}[{text[start:stop]}]{text[stop : stop + 40]}"
                 print(f"    {verdict} in {example.article.title}: {marked!r}")
-    parts = {"tuning": halves[False], "held out": halves[True], "all": halves[False] + halves[True]}
-    for part, counts in parts.items():
-        precision, recall = _share(counts["right"], counts["wrong"]), _share(counts["found"], counts["missed"])
-        print(f"{name:<22}{part:<10}precision {precision:<17}recall {recall:<17}{speed if part == 'all' else ''}")
+    return verdicts
 
 
 def _share(good: int, bad: int) -> str:
@@ -148,17 +149,30 @@ def main() -> None:
     arguments = parser.parse_args()
     examples = list(read_examples(arguments.folder))
     named = {example.article.title: link_names(example.article) for example in examples}
-    for example in examples:
-        assert example.article.sentences  # split before any clock starts
-    shown = {"examples": examples, "errors": arguments.errors}
+    words = sum(len(tokenised(example.article).split()) for example in examples)  # splits sentences off the clock
+    print(f"{len(examples)} articles, {words:,} tokens")
 
-    report("embedded", lambda example: link_names(example.article), judge_names, **shown, clock=time.process_time)
-    report("spotlight-only", lambda example: example.spotlight, judge_names, examples, errors=False)
+    def report(name: str, judge: Judge, tag: Tagger, clock: Callable[[], float] | None = None) -> None:
+        started = clock() if clock else 0
+        tagged = [list(tag(example, named[example.article.title])) for example in examples]
+        print(name + (f": {len(examples) / (clock() - started):,.2f} articles a second" if clock else ""))
+        for part, counts in score(examples, tagged, judge, errors=arguments.errors).items():
+            precision, recall = _share(counts["right"], counts["wrong"]), _share(counts["found"], counts["missed"])
+            print(f"  {part:<10}precision {precision:<17}recall {recall}")
 
-    def rules(example: Example) -> Iterable[Mention]:
-        return resolve_pronouns(example.article, named[example.article.title])
+    report("embedded", judge_names, lambda each, _: link_names(each.article), time.process_time)
+    report("the editors' links alone", judge_names, lambda _, names: (name for name in names if name.source == "link"))
+    report("spotlight", judge_names, lambda each, names: added_to(names, each.spotlight, each.article, Counter()))
+    report("spotlight-only", judge_names, lambda each, _: each.spotlight)
+    report("rules", judge_pronouns, lambda each, names: resolve_pronouns(each.article, names), time.process_time)
+    if arguments.corenlp_url:
+        server = CoreNLP(arguments.corenlp_url, at_once=1)
+        server.require()
 
-    report("rules", rules, judge_pronouns, **shown, clock=time.process_time)
+        def corenlp(each: Example, names: list[Mention]) -> Iterable[Mention]:
+            return chained_pronouns(each.article, names, server.ask(tokenised(each.article)), "corenlp")
+
+        report("corenlp", judge_pronouns, corenlp, time.monotonic)
 
 
 if __name__ == "__main__":

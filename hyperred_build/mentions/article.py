@@ -1,10 +1,10 @@
 """What taggers read and what they yield."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from cubere.text import Span, sentence_spans
 from hyperred_build.rows import Kind
@@ -65,13 +65,3 @@ class Article:
     @cached_property
     def sentences(self) -> list[Span]:
         return list(sentence_spans(self.text, [*(link[:2] for link in self.links), *self.bold]))
-
-
-class Linker(Protocol):
-    def __call__(self, article: Article) -> Iterable[Mention]:
-        """Yield the names of items."""
-
-
-class Coreference(Protocol):
-    def __call__(self, article: Article, named: Sequence[Mention]) -> Iterable[Mention]:
-        """Yield the pronouns that refer to the article's subject or to one of the named items."""

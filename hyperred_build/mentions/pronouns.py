@@ -10,7 +10,7 @@ from hyperred_build.mentions.article import Article, Gender, KnownItem, Mention
 Focus = dict[str, str | None]
 """The item that each kind of pronoun stands for at some point of the text."""
 
-_GENDERS: dict[str, Gender] = dict.fromkeys(("he", "him", "his"), "male") | dict.fromkeys(("she", "her"), "female")  # type: ignore[assignment]
+GENDERS: dict[str, Gender] = dict.fromkeys(("he", "him", "his"), "male") | dict.fromkeys(("she", "her"), "female")  # type: ignore[assignment]
 _NOMINATIVES = frozenset({"he", "she", "it", "they"})
 PRONOUN = re.compile(r"\b(?:[Hh](?:e|im|is|er)|[Ss]he|[Ii]ts?|[Tt]he(?:y|ir))\b")
 
@@ -70,8 +70,8 @@ def resolve_pronouns(article: Article, named: Sequence[Mention]) -> Iterator[Men
             focus["it"], is_topic = subject, True
         for pronoun in PRONOUN.finditer(text, start, stop):
             word = pronoun[0].lower()
-            if word in _GENDERS:
-                item_id = focus.get(_GENDERS[word])
+            if word in GENDERS:
+                item_id = focus.get(GENDERS[word])
                 if word == "him" and item_id != subject:
                     continue  # an object is seldom the person who was last the topic
             elif _EMPTY_IT.match(text, pronoun.start()):
@@ -99,7 +99,7 @@ def resolve_pronouns(article: Article, named: Sequence[Mention]) -> Iterator[Men
 def _taken_over(opener: KnownItem, sentence: str, unclaimed: Sequence[str]) -> Focus:
     """Return what changes when a name other than the subject's opens a sentence."""
     if opener.gender:
-        first = next((each for each in PRONOUN.finditer(sentence) if _GENDERS.get(each[0]) == opener.gender), None)
+        first = next((each for each in PRONOUN.finditer(sentence) if GENDERS.get(each[0]) == opener.gender), None)
         is_object = first and _OBJECT.match(sentence, first.start())  # "Orr named him a judge" is not about Orr
         return {} if is_object else {opener.gender: opener.item_id}
     if opener.is_human:
@@ -135,6 +135,6 @@ def _subject_pronouns(article: Article) -> list[str]:
         return []  # its pronouns stand for its entries
     if not article.is_about_a_person:
         return ["it", "description", *(["they"] if _PLURAL_SUBJECT.search(article.text, *article.sentences[0]) else [])]
-    used = (_GENDERS.get(pronoun.lower()) for pronoun in PRONOUN.findall(article.text))
+    used = (GENDERS.get(pronoun.lower()) for pronoun in PRONOUN.findall(article.text))
     gender = article.item(article.item_id or "").gender or next(filter(None, used), None)
     return [gender] if gender else []

@@ -40,8 +40,8 @@ class Gate(SqlStage):
 
     name = "gate"
     reads_by_part = ("articles", "links")
-    reads_whole = ("qualified",)
-    defines = ("open_articles",)
+    reads_whole = ("qualified", "lexicon")
+    defines = ("open_articles", "spotted_items")
 
 
 class Align(SqlStage):

@@ -1,20 +1,28 @@
 """The stages that run taggers over articles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from hyperred_build.manifest import Counts, Record
 from hyperred_build.mentions import trained
-from hyperred_build.mentions.article import Article, Coreference, EditorLink, KnownItem, Linker, Mention
+from hyperred_build.mentions.annotator import Annotator, Answer, duration, too_many
+from hyperred_build.mentions.article import Article, EditorLink, KnownItem, Mention
+from hyperred_build.mentions.chains import Chains, chained_pronouns, tokenised
+from hyperred_build.mentions.corenlp import CoreNLP
 from hyperred_build.mentions.literals import find_literals, find_strings
 from hyperred_build.mentions.names import link_names
+from hyperred_build.mentions.neural import Stanza
 from hyperred_build.mentions.pronouns import resolve_pronouns
 from hyperred_build.mentions.sentences import sentence_rows
+from hyperred_build.mentions.spotlight import Spotlight, added_to, spotted_items
+from hyperred_build.progress import console
 from hyperred_build.rows import Link, Sentence, SentenceMention
 from hyperred_build.stage import Output, TableStage
 from hyperred_build.tables import Tables
-
-LINKERS: dict[str, Linker] = {"embedded": link_names}
-COREFERENCE: dict[str, Coreference] = {"rules": resolve_pronouns, "none": lambda article, named: ()}
 
 
 class LinkItems(TableStage):
@@ -24,14 +32,46 @@ class LinkItems(TableStage):
     reads_by_part = ("articles", "link_targets", "known_items")
     writes = (Link,)
 
+    def spotlight(self) -> Spotlight | None:
+        settings = self.settings
+        return None if settings.linker == "embedded" else Spotlight(settings.spotlight_url, settings.service_requests)
+
+    def prepare(self) -> None:
+        if spotlight := self.spotlight():
+            spotlight.require()
+
+    def shards(self, tables: Tables) -> Iterable[Tables]:
+        titles = {"titles": tables.files["titles"]} if self.spotlight() else {}
+        return [Tables({**part.files, **titles}) for part in super().shards(tables)]
+
     def run(self, inputs: Tables, output: Output) -> None:
-        link = LINKERS[self.settings.linker]
+        dropped = output.counts.dropped
+        spotted = self._spot(inputs, output)
         for article, _ in read_articles(inputs):
             output.counts.read["articles"] += 1
-            output.counts.dropped["link to a page without an item"] += sum(not link.item_id for link in article.links)
-            output.add(
-                Link(article.title, start, stop, item, source) for start, stop, _, item, source, _ in link(article)
-            )
+            mentions = spotted.get(article.title, [])
+            if self.settings.linker != "spotlight-only":
+                dropped["link to a page without an item"] += sum(not link.item_id for link in article.links)
+                embedded = link_names(article)
+                mentions = sorted(added_to(embedded, mentions, article, dropped)) if mentions else embedded
+            output.add(Link(article.title, start, stop, item, source) for start, stop, _, item, source, _ in mentions)
+
+    def check(self, shards: Iterable[tuple[Tables, Record]]) -> None:
+        _review_failures(self.spotlight(), [record for _, record in shards])
+
+    def _spot(self, inputs: Tables, output: Output) -> dict[str, list[Mention]]:
+        """Return Spotlight's mentions by article. Its titles are years old, so they go through the redirects."""
+        if not (spotlight := self.spotlight()):
+            return {}
+        texts = {row["title"]: row["text"] for row in inputs.rows("articles")}
+        answers = _answers(spotlight, texts, output)
+        titles = pa.array({spot.title for spots in answers.values() for spot in spots}, pa.string())
+        with self.connect(inputs, output) as connection:
+            connection.register("spotted", pa.table({"title": titles}))
+            items = dict(connection.sql("SELECT title, item_id FROM titles SEMI JOIN spotted USING (title)").fetchall())
+        return {
+            title: spotted_items(texts[title], spots, items, output.counts.dropped) for title, spots in answers.items()
+        }
 
 
 class Tag(TableStage):
@@ -40,32 +80,81 @@ class Tag(TableStage):
     name = "tag"
     version = 2
     depends_on = ("coref", "spacy_model")
-    reads_by_part = ("articles", "link_targets", "known_items", "open_articles")
+    reads_by_part = ("articles", "link_targets", "known_items", "spotted_items", "open_articles")
     writes = (Sentence, SentenceMention)
+
+    def resolver(self) -> Annotator[Chains] | None:
+        if self.settings.coref == "corenlp":
+            return CoreNLP(self.settings.corenlp_url, self.settings.service_requests)
+        return Stanza() if self.settings.coref == "stanza" else None
 
     def prepare(self) -> None:
         if self.settings.spacy_model:
             trained.load_pipeline(self.settings.spacy_model)
+        if resolver := self.resolver():
+            resolver.require()
+        if pace := self._seconds_an_article:
+            console.print(f"CoreNLP takes about {duration(1000 * pace)} for 1,000 articles that pass the gate.")
+
+    def shards(self, tables: Tables) -> Iterable[Tables]:
+        if pace := self._seconds_an_article:
+            count = sum(pq.read_metadata(file.path).num_rows for file in tables.files["open_articles"])
+            console.print(f"CoreNLP needs about {duration(count * pace)} for {count:,} articles, less any it has done.")
+        return super().shards(tables)
 
     def run(self, inputs: Tables, output: Output) -> None:
-        resolve = COREFERENCE[self.settings.coref]
         opened = {row["title"]: row for row in inputs.rows("open_articles")}
-        for article, row in read_articles(inputs):
-            if gate := opened.get(article.title):
-                output.counts.read["articles"] += 1
-                named = [Mention(kind="item", **link) for link in gate["named"]]
-                mentions = [*named, *resolve(article, named), *find_literals(article)]
-                mentions += find_strings(article, gate["strings"])
-                if self.settings.spacy_model:
-                    mentions += trained.find_entities(article, self.settings.spacy_model)
-                output.add(sentence_rows(article, row["page_id"], row["holes"], mentions, output.counts.dropped))
+        spotted = [KnownItem(**row) for row in inputs.rows("spotted_items")]
+        articles = [(article, row) for article, row in read_articles(inputs, spotted) if article.title in opened]
+        chains: dict[str, Chains] = {}
+        if resolver := self.resolver():
+            chains = _answers(resolver, {each.title: tokenised(each) for each, _ in articles if each.sentences}, output)
+        for article, row in articles:
+            output.counts.read["articles"] += 1
+            gate = opened[article.title]
+            named = [Mention(kind="item", **link) for link in gate["named"]]
+            mentions = [*named, *self._pronouns(article, named, chains.get(article.title)), *find_literals(article)]
+            mentions += find_strings(article, gate["strings"])
+            if self.settings.spacy_model:
+                mentions += trained.find_entities(article, self.settings.spacy_model)
+            output.add(sentence_rows(article, row["page_id"], row["holes"], mentions, output.counts.dropped))
+
+    def check(self, shards: Iterable[tuple[Tables, Record]]) -> None:
+        _review_failures(self.resolver(), [record for _, record in shards])
+
+    def _pronouns(self, article: Article, named: Sequence[Mention], chains: Chains | None) -> Iterable[Mention]:
+        if self.settings.coref == "rules":
+            return resolve_pronouns(article, named)
+        return chained_pronouns(article, named, chains, self.settings.coref) if chains else ()
+
+    @cached_property
+    def _seconds_an_article(self) -> float | None:
+        resolver = self.resolver()
+        return resolver.seconds_an_article() if isinstance(resolver, CoreNLP) else None
 
 
-def read_articles(inputs: Tables) -> Iterator[tuple[Article, dict[str, Any]]]:
+def read_articles(inputs: Tables, more_items: Iterable[KnownItem] = ()) -> Iterator[tuple[Article, dict[str, Any]]]:
     """Yield each article of one part of Wikipedia, with its row."""
     targets = {row["title"]: row["item_id"] for row in inputs.rows("link_targets")}
-    items = {row["item_id"]: KnownItem(**row) for row in inputs.rows("known_items")}
+    items = {item.item_id: item for item in (*more_items, *(KnownItem(**row) for row in inputs.rows("known_items")))}
     for row in inputs.rows("articles"):
         links = [EditorLink(link["start"], link["stop"], targets.get(link["title"])) for link in row["links"]]
         bold = [(span["start"], span["stop"]) for span in row["bold"]]
         yield Article(row["title"], row["text"], row["item_id"], links, bold, row["related"], items), row
+
+
+def _answers(annotator: Annotator[Answer], texts: dict[str, str], output: Output) -> dict[str, Answer]:
+    """Return the answers by title. An article without one is counted, and makes the next run redo this shard."""
+    answers = zip(texts, annotator.answer_all(list(texts.values()), output.folder), strict=True)
+    answered = {title: answer for title, answer in answers if answer is not None}
+    if failed := len(texts) - len(answered):
+        output.failures = output.counts.dropped[f"{annotator.name} failed on the article"] = failed
+    return answered
+
+
+def _review_failures(annotator: Annotator[Any] | None, records: Sequence[Record]) -> None:
+    failed, asked = sum(record.failures for record in records), Counts.total(records).read["articles"]
+    if annotator and too_many(failed, asked):
+        raise annotator.failing(failed, asked)
+    if annotator and failed:
+        console.print(f"{annotator.name} failed on {failed:,} of {asked:,} articles. The next run asks for them again.")

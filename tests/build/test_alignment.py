@@ -126,6 +126,7 @@ class OpenGate(Gate):
             GROUP BY title
         """
         output.add_query("open_articles", connection, query)
+        output.add_query("spotted_items", connection, "SELECT item_id, gender, is_human FROM lexicon LIMIT 0")
 
 
 def test_the_gate_changes_no_fact(corpus_build, shared_data, tmp_path, monkeypatch):

@@ -1,0 +1,77 @@
+"""From a coreference model's chains over our own tokens to pronouns that stand for items."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from cubere.text import Span, token_spans
+from hyperred_build.errors import Skip
+from hyperred_build.mentions.article import Article, KnownItem, Mention
+from hyperred_build.mentions.pronouns import GENDERS, PRONOUN, pronoun_mention
+
+
+class Head(NamedTuple):
+    """The token that says what a phrase refers to: "mayor" in "the mayor of Orby". Both count from 0."""
+
+    sentence: int
+    token: int
+
+
+Chains = list[list[Head]]
+
+
+def tokenised(article: Article) -> str:
+    """Return the article with a sentence on each line, and one space between tokens."""
+    return "\n".join(" ".join(article.text[start:stop] for start, stop in line) for line in _tokens(article))
+
+
+def checked(chains: Chains, lengths: Sequence[int], text: str) -> Chains:
+    """Refuse chains over other tokens than those sent, since they would point at the wrong words."""
+    sent = [line.count(" ") + 1 for line in text.split("\n")]
+    heads = (head for chain in chains for head in chain)
+    if list(lengths) != sent or not all(0 <= line < len(sent) and 0 <= token < sent[line] for line, token in heads):
+        raise Skip("it changed the tokens")
+    return chains
+
+
+def chained_pronouns(article: Article, named: Sequence[Mention], chains: Chains, source: str) -> Iterator[Mention]:
+    """Yield each pronoun with the item that its chain names.
+
+    A chain may name several, as when it joins "Ada Vey" and "the [[mayor]]". Among those that the pronoun can stand
+    for, a proper name comes before a common noun, then the last before the pronoun, then the first after it.
+    """
+    tokens = _tokens(article)
+    for chain in chains:
+        heads = sorted({tokens[sentence][token] for sentence, token in chain})
+        names = [name for start, _ in heads for name in named if name.start <= start < name.stop]
+        for start, stop in heads:
+            pronoun = PRONOUN.fullmatch(article.text, start, stop)
+            if pronoun and not any(name.start <= start < name.stop for name in names):
+                fitting = [name for name in names if _agrees(pronoun[0].lower(), article.item(name.value))]
+                if fitting:
+                    yield pronoun_mention(pronoun, _likeliest(article, fitting, start).value, source)
+
+
+def _tokens(article: Article) -> list[list[Span]]:
+    return [
+        [(start + left, start + right) for left, right in token_spans(article.text[start:stop])]
+        for start, stop in article.sentences
+    ]
+
+
+def _agrees(pronoun: str, item: KnownItem) -> bool:
+    if pronoun in GENDERS:
+        return item.gender == GENDERS[pronoun] if item.gender else item.is_human is not False
+    return not (item.is_human or item.gender)
+
+
+def _likeliest(article: Article, names: Iterable[Mention], offset: int) -> Mention:
+    return min(
+        names,
+        key=lambda name: (
+            article.text[name.start : name.stop].islower(),
+            name.start > offset,
+            abs(name.start - offset),
+            name.source != "link",
+            name.value,
+        ),
+    )

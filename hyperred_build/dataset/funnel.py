@@ -17,9 +17,9 @@ class Step(NamedTuple):
 def funnel(report: Report) -> dict[str, list[Step]]:
     """Return the steps that count pages, those that count sentences, and those that count facts."""
     wikipedia, candidates, gate, tag, align, select = (report.stages[name] for name in FUNNEL_STAGES)
-    redirects = {"redirect": count} if (count := wikipedia["out"]["redirects"]) else {}
-    unread = wikipedia["dropped"] | redirects | candidates["dropped"]
+    unread = wikipedia["dropped"] | _some("redirect", wikipedia["out"]["redirects"]) | candidates["dropped"]
     sentences, aligned = tag["out"]["sentences"], select["out"]["aligned_facts"]
+    aligning, lines = sentences - sum(align["dropped"].values()), report.sentences - report.negatives
     unstated = {reason: count for reason, count in select["dropped"].items() if reason.startswith("unstated")}
     unselected = {reason: count for reason, count in select["dropped"].items() if reason not in unstated}
     stated = [Step("Stated by their sentence", aligned - sum(unstated.values()), unstated)]
@@ -31,8 +31,8 @@ def funnel(report: Report) -> dict[str, list[Step]]:
         ],
         "Sentences": [
             Step("Tagged", sentences, tag["dropped"]),
-            Step("With an aligned fact", sentences - sum(align["dropped"].values()), align["dropped"]),
-            Step("With a fact in the dataset", report.sentences - report.negatives, {}),
+            Step("With an aligned fact", aligning, align["dropped"]),
+            Step("With a fact in the dataset", lines, _some("repeated, or all its facts dropped", aligning - lines)),
         ],
         "Facts": [
             Step("Aligned", aligned, {}),
@@ -40,3 +40,7 @@ def funnel(report: Report) -> dict[str, list[Step]]:
             Step("In the dataset", report.facts, unselected),
         ],
     }
+
+
+def _some(reason: str, count: int) -> dict[str, int]:
+    return {reason: count} if count else {}

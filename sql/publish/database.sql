@@ -14,6 +14,8 @@ CREATE TABLE build.negatives AS FROM negatives;
 CREATE TABLE build.properties AS FROM properties;
 
 CREATE TABLE build.items AS
-FROM lexicon SEMI JOIN (SELECT item_id FROM links UNION SELECT item_id FROM articles) USING (item_id);
+FROM lexicon SEMI JOIN (
+    SELECT item_id FROM links UNION SELECT item_id FROM articles UNION SELECT value FROM mentions WHERE kind = 'item'
+) USING (item_id);
 
 CREATE TABLE build.statements AS FROM qualified SEMI JOIN build.items ON head_id = item_id;

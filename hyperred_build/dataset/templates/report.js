@@ -2,7 +2,7 @@ const PAGE = 12;
 const form = document.getElementById("search");
 const more = document.getElementById("more");
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const examples = [...document.querySelectorAll(".example")].map((card) => ({ card, text: fold(card.textContent) }));
+const examples = [...document.querySelectorAll("#results article")].map((card) => ({ card, text: fold(card.textContent) }));
 let shown = PAGE;
 
 function show() {

@@ -45,20 +45,19 @@ class Wikis:
         held = {key: self.store.revision_id(question.kind, key) for key in unchecked}
         wanted = [key for key, revision_id in held.items() if revision_id is None]
         if self._refresh:
-            wanted += self._changed(question, {key: old for key, old in held.items() if old is not None})
+            wanted += _changed(question, {key: old for key, old in held.items() if old is not None})
             self._current.update((question.kind, key) for key in unchecked)
         for batch in _in_batches(question.ask, wanted, question.kind):
             self.store.save(question.kind, batch)
         return ((key, self.store.body(question.kind, key)) for key in ordered)
 
-    def _changed(self, question: Question, held: dict[str, int]) -> list[str]:
-        """Return the keys with a new revision, and those without any, of which only asking again can tell."""
-        changed = [key for key, revision_id in held.items() if not revision_id]
-        if question.ask_revisions:
-            revised = [key for key, revision_id in held.items() if revision_id]
-            for batch in _in_batches(question.ask_revisions, revised, f"{question.kind}, checked for changes"):
-                changed += (key for key, answer in batch.items() if answer.revision_id != held[key])
-        return sorted(changed)
+
+def _changed(question: Question, held: dict[str, int]) -> list[str]:
+    """Return the keys with a new revision, or all of them if only asking again can tell."""
+    if question.ask_revisions is None:
+        return list(held)
+    checked = _in_batches(question.ask_revisions, list(held), f"{question.kind}, checked for changes")
+    return sorted(key for batch in checked for key, answer in batch.items() if answer.revision_id != held[key])
 
 
 def _in_batches(ask: Ask, keys: Sequence[str], what: str) -> Iterator[dict[str, Answer]]:

@@ -77,13 +77,14 @@ def test_200_corpus_articles_give_the_facts_of_the_dumps(shared_data, corpus_bui
     wikimedia.categories[PEOPLE] = titles
     built = build(category=PEOPLE, out=tmp_path / "live", **wikimedia.settings)
 
-    facts = "SELECT title, * EXCLUDE (dropped), if(dropped LIKE 'unstated%', dropped, '') FROM aligned_facts"
+    # Splits and rare labels depend on the other articles.
+    facts = "SELECT title, * EXCLUDE (split, dropped), if(dropped LIKE 'unstated%', dropped, '') FROM aligned_facts"
     articles = "SELECT title, * FROM articles"
     for query in (f"{facts} ORDER BY fact_id", f"{articles} ORDER BY page_id"):
         assert built.rows(query) == [row for row in corpus_build.rows(query) if row[0] in titles]
     assert len(aligned(built)) > 50
     print(len(aligned(built)), "aligned facts;", built.report["stages"]["fetch"])
-    assert len(wikimedia.requests) < 250
+    assert len(wikimedia.requests) < 120
 
 
 def test_lag_refusals_dropped_connections_and_short_replies_change_nothing(world, wikimedia, live):

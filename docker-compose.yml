@@ -96,7 +96,7 @@ services:
     build: docker/corenlp
     init: true
     ports: ["127.0.0.1:9000:9000"]
-    mem_limit: 7g # its script sets a heap of 6 GB
+    mem_limit: 8g # its script sets a heap of 6 GB
     restart: on-failure:2
     healthcheck:
       <<: *polling

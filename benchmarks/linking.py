@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hyperred_build.errors import Skip
 from hyperred_build.mentions.article import Article, EditorLink, KnownItem, Mention
 from hyperred_build.mentions.chains import chained_pronouns, tokenised
 from hyperred_build.mentions.corenlp import CoreNLP
@@ -170,7 +171,11 @@ def main() -> None:
         server.require()
 
         def corenlp(each: Example, names: list[Mention]) -> Iterable[Mention]:
-            return chained_pronouns(each.article, names, server.ask(tokenised(each.article)), "corenlp")
+            try:
+                return chained_pronouns(each.article, names, server.ask(tokenised(each.article)), "corenlp")
+            except Skip as reason:
+                print(f"CoreNLP failed on {each.article.title}: {reason}")
+                return ()
 
         report("corenlp", judge_pronouns, corenlp, time.monotonic)
 

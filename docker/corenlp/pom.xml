@@ -23,6 +23,12 @@
       <version>${corenlp.version}</version>
       <classifier>models</classifier>
     </dependency>
+    <dependency>
+      <!-- Without a logger the server says nothing, not even why it failed. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>1.7.12</version>
+    </dependency>
   </dependencies>
 
   <build>

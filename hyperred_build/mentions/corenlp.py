@@ -49,12 +49,12 @@ class CoreNLP(Server[Chains]):
     answer_type = Chains
     timeout = _SERVER_SECONDS + 10
     how_to_start = "`make corenlp` or `docker compose up corenlp`, or name another address with --corenlp-url"
-    memory = "7 GB"
+    memory = "8 GB"
 
     def request(self, text: str) -> Chains:
         properties = {**self.options, "outputFormat": "json", "timeout": str(_SERVER_SECONDS * 1000)}
         reply = self.post(
-            "/",
+            self.url + "/",
             _Reply,
             params={"properties": json.dumps(properties, separators=(",", ":"))},
             data=text.encode(),

@@ -75,13 +75,14 @@ class Server(Annotator[Answer]):
     def request(self, text: str) -> Answer:
         """Post the text and read the reply."""
 
-    def post(self, path: str, reply_type: type[Reply], **request: Any) -> Reply:
+    def post(self, url: str, reply_type: type[Reply], **request: Any) -> Reply:
         try:
-            reply = self._session.post(self.url + path, timeout=(_CONNECT_SECONDS, self.timeout), **request)
+            reply = self._session.post(url, timeout=(_CONNECT_SECONDS, self.timeout), **request)
         except requests.RequestException as error:
             cause = getattr(error.args[0], "reason", error)
-            is_refused = isinstance(cause, ConnectTimeoutError | ValueError)
-            raise (Refused if is_refused else Silence)(_described(cause)) from None
+            is_refused = isinstance(cause, ConnectTimeoutError | ValueError)  # no listener, or no such address
+            reason = "it timed out" if isinstance(cause, ReadTimeoutError) else "the connection was lost"
+            raise (Refused if is_refused else Silence)(reason) from None
         if reply.status_code != requests.codes.ok:
             first_line = reply.text.strip().partition("\n")[0]
             raise Skip(f"HTTP {reply.status_code} {first_line[:200]!r}")
@@ -108,7 +109,3 @@ class Server(Annotator[Answer]):
         session.trust_env = False  # a proxy to the internet knows neither loopback nor a container's name
         session.mount(self.url, HTTPAdapter(pool_maxsize=self.at_once, max_retries=retry))
         return session
-
-
-def _described(cause: Exception) -> str:
-    return "it timed out" if isinstance(cause, ReadTimeoutError) else "the connection was lost"

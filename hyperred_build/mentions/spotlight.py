@@ -47,8 +47,8 @@ class Spotlight(Server[list[Spot]]):
     def request(self, text: str) -> list[Spot]:
         if not text.strip():
             return []  # the server would call it an error
-        path = "/rest/annotate".removeprefix(re.search("(/rest(/annotate)?)?$", self.url)[0])  # type: ignore[index]
-        reply = self.post(path, _Reply, data={**self.options, "text": text}, headers={"Accept": "application/json"})
+        url = self.url.removesuffix("/annotate").removesuffix("/rest") + "/rest/annotate"
+        reply = self.post(url, _Reply, data={**self.options, "text": text}, headers={"Accept": "application/json"})
         if reply.text is None and not reply.resources:
             raise Skip("its reply is no annotation")
         return [
@@ -85,7 +85,8 @@ def added_to(
 ) -> Iterator[Mention]:
     """Yield the embedded linker's mentions, and Spotlight's where they overlap none of those and no editor's link."""
     yield from embedded
-    taken = {index for span in (*embedded, *article.links) for index in range(span.start, span.stop)}
+    spans = [*(name[:2] for name in embedded), *(link[:2] for link in article.links)]
+    taken = {index for span in spans for index in range(*span)}
     for mention in spotted:
         if taken.isdisjoint(range(mention.start, mention.stop)):
             yield mention

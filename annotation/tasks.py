@@ -78,8 +78,8 @@ def current_subjects(folder: BuildFolder, fact_ids: Iterable[str]) -> dict[str, 
 
 
 def annotator_name(typed: str) -> str:
-    """Return one spelling of a name, so that "Ada" and "ada " cannot pass for two people who agree."""
-    name = " ".join(unicodedata.normalize("NFKC", typed).casefold().split())
+    """Return one spelling of a name, so that "Ada" and "ada." cannot pass for two people who agree."""
+    name = " ".join(unicodedata.normalize("NFKC", typed).casefold().split()).rstrip(". ")
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
         raise BuildError(f"An annotator's name has 1 to {LONGEST_NAME} printable characters.")
     return name

@@ -17,7 +17,7 @@ class Step(NamedTuple):
 def funnel(report: Report) -> dict[str, list[Step]]:
     """Return the steps that count pages, those that count sentences, and those that count facts."""
     wikipedia, candidates, gate, tag, align, select = (report.stages[name] for name in FUNNEL_STAGES)
-    unread = wikipedia["dropped"] | _some("redirect", wikipedia["out"]["redirects"]) | candidates["dropped"]
+    unread = wikipedia["dropped"] | {"redirect": wikipedia["out"]["redirects"]} | candidates["dropped"]
     sentences, aligned = tag["out"]["sentences"], select["out"]["aligned_facts"]
     aligning, lines = sentences - sum(align["dropped"].values()), report.sentences - report.negatives
     unstated = {reason: count for reason, count in select["dropped"].items() if reason.startswith("unstated")}
@@ -32,7 +32,7 @@ def funnel(report: Report) -> dict[str, list[Step]]:
         "Sentences": [
             Step("Tagged", sentences, tag["dropped"]),
             Step("With an aligned fact", aligning, align["dropped"]),
-            Step("With a fact in the dataset", lines, _some("repeated, or all its facts dropped", aligning - lines)),
+            Step("With a fact in the dataset", lines, {"repeated, or all its facts dropped": aligning - lines}),
         ],
         "Facts": [
             Step("Aligned", aligned, {}),
@@ -40,7 +40,3 @@ def funnel(report: Report) -> dict[str, list[Step]]:
             Step("In the dataset", report.facts, unselected),
         ],
     }
-
-
-def _some(reason: str, count: int) -> dict[str, int]:
-    return {reason: count} if count else {}

@@ -72,7 +72,7 @@ def test_a_team_in_any_order_settles_every_fact(review, tasks, store, seed):
 
 
 def test_one_person_cannot_pass_for_two_by_spelling(review, tasks, store):
-    for name in ("Zoë Vey", " ZOE\u0308  vey "):
+    for name in ("Zoë Vey", " ZOE\u0308  vey. "):
         assert post(review, tasks[0], name=name, origin=PAGE).status_code == 200
     assert [judgement.annotator for judgement in store.read()] == ["zoë vey"]
 

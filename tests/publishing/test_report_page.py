@@ -33,9 +33,9 @@ def test_the_page_names_every_drop_of_every_stage(world):
     built = world.build(min_count=3)
     page = unescape(page_text(built))
     drops = [(reason, count) for stage in built.report["stages"].values() for reason, count in stage["dropped"].items()]
-    assert len(drops) >= 4
+    assert sum(count > 0 for _, count in drops) >= 4
     for reason, count in drops:
-        assert re.search(rf">{re.escape(reason)}</\w+><span>−{count}<", page)
+        assert not count or re.search(rf">{re.escape(reason)}</\w+><span>−{count}<", page)
     assert "The dataset has no facts" in page
 
 

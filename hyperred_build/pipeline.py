@@ -21,12 +21,13 @@ from hyperred_build.stages.fetch import Fetch
 from hyperred_build.stages.joins import Align, Candidates, Gate, Index
 from hyperred_build.stages.selection import Select
 from hyperred_build.stages.tagging import LinkItems, Tag
+from hyperred_build.stages.verification import Entail, Verify
 from hyperred_build.tables import TableFile, Tables
 
 StageTypes = Sequence[type[Stage[Any]]]
 
-ALIGNMENT: StageTypes = (Fetch, ReadWikipedia, ReadWikidata, Index, Candidates, LinkItems, Gate, Tag, Align)
-SELECTION: StageTypes = (Select,)
+ALIGNMENT: StageTypes = (Fetch, ReadWikipedia, ReadWikidata, Index, Candidates, LinkItems, Gate, Tag, Align, Verify)
+SELECTION: StageTypes = (Entail, Select)
 
 
 def build(settings: Settings, execute: Executor = run_here) -> Report:
@@ -37,9 +38,9 @@ def build(settings: Settings, execute: Executor = run_here) -> Report:
         return _finish(folder, settings, stages, {}, execute)
 
 
-def prepare(settings: Settings) -> list[Stage[Any]]:
+def prepare(settings: Settings, kinds: StageTypes = ()) -> list[Stage[Any]]:
     """Return the stages, having checked that their inputs and models are there."""
-    stages = [stage(settings) for stage in (*ALIGNMENT, *SELECTION)]
+    stages = [stage(settings) for stage in kinds or (*ALIGNMENT, *SELECTION)]
     for stage in stages:
         stage.prepare()
     return stages
@@ -51,9 +52,9 @@ def export(out: Path, config: Path | None = None, **changes: Any) -> Report:
     folder.require_finished()
     with _explained_failures(), folder.claimed():
         description = folder.describe()
-        settings = Settings(**description.settings).reselected(config, **changes)
+        settings = Settings(**description.settings, out=folder.root).reselected(config, **changes)
         done = {stage.name: folder.require_shards(stage.name, description.shards[stage.name]) for stage in ALIGNMENT}
-        return _finish(folder, settings, [stage(settings) for stage in SELECTION], done, run_here)
+        return _finish(folder, settings, prepare(settings, SELECTION), done, run_here)
 
 
 def _finish(

@@ -108,6 +108,16 @@ class SentenceMention(NamedTuple):
     source: str
 
 
+class Doubt(NamedTuple):
+    fact_id: str
+    reason: str
+
+
+class Score(NamedTuple):
+    fact_id: str
+    score: float
+
+
 TABLES: dict[type, str] = {
     Page: "pages",
     Redirect: "redirects",
@@ -118,4 +128,6 @@ TABLES: dict[type, str] = {
     Link: "links",
     Sentence: "sentences",
     SentenceMention: "mentions",
+    Doubt: "doubts",
+    Score: "scores",
 }

@@ -6,7 +6,16 @@ from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ByteSize, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ByteSize,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from cubere.models import DEFAULT_MODEL, MODELS
 from hyperred_build.errors import BuildError
@@ -53,6 +62,12 @@ Address = Annotated[str, AfterValidator(_web_address)]
 
 class Group(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_default(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """Let `--test-after ""` take back what a TOML file or an earlier export set."""
+        return {name: value for name, value in values.items() if value not in ("", [""])}
 
 
 class Running(Group):

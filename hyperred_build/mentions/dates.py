@@ -1,7 +1,7 @@
 """Dates, and ranges of dates in which one end borrows from the other."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
@@ -31,7 +31,7 @@ _DATE = re.compile(
     re.VERBOSE,
 )
 _DASH = r"\s?[-–—−]\s?"
-_RANGE = re.compile(rf"{_DASH}|\s(?:to|until|till|through)\s")
+_RANGE = re.compile(rf"{_DASH}|,?\s(?:to|until|till|through)\s")
 _PAIR = re.compile(rf"{_RANGE.pattern}|\s(?:and|or)\s|/")
 _NUMBER_BEFORE = re.compile(rf"\b(?<!\d[.,])(?P<written>(?P<number>\d\d?)(?:st|nd|rd|th)?)(?:{_PAIR.pattern})$")
 _SHORT_YEAR_AFTER = re.compile(rf"(?:{_DASH}|/|\s(?:to|until)\s(?=\d\d[.,;)]))(\d\d?){_WHOLE}")
@@ -54,22 +54,22 @@ class _Date:
     role: Role | None = None
 
 
-def find_dates(text: str, life_span_before: int = 0) -> tuple[list[Mention], list[tuple[int, int]]]:
+def find_dates(text: str, life_span: Container[int] = ()) -> tuple[list[Mention], list[tuple[int, int]]]:
     """Return a sentence's dates, and the spans whose numbers cannot be quantities.
 
-    A bare year can be either. Dates that end before `life_span_before` are those of a birth and a death.
+    A bare year can be either. Dates that begin in `life_span` are those of a birth and a death.
     """
     dates = list(_with_short_ends(text, [_read(match) for match in _DATE.finditer(text)]))
     for date in dates:
         cue = _CUE.search(text[max(0, date.start - 30) : date.start])
-        date.role = "life" if date.stop <= life_span_before else cue and cue.lastgroup  # type: ignore[assignment]
+        date.role = "life" if date.start in life_span else cue and cue.lastgroup  # type: ignore[assignment]
     for first, second in reversed(list(pairwise(dates))):
         if joint := _PAIR.fullmatch(text, first.stop, second.start):
             _borrow(first, second)
             between = text[max(0, first.start - 8) : first.start].lower() == "between "
             if first.role == "life":
                 second.role = "life"
-            elif between or _RANGE.fullmatch(joint[0]):
+            elif between or (_RANGE.fullmatch(joint[0]) and not text.startswith(" season", second.stop)):
                 first.role, second.role = "start", "end"
     mentions = [
         Mention(date.start, date.stop, "time", value, "pattern", date.role)

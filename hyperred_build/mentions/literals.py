@@ -1,13 +1,15 @@
 """An article's times, quantities and strings."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from hyperred_build.mentions.article import Article, Mention
 from hyperred_build.mentions.dates import find_dates
 from hyperred_build.mentions.numbers import find_numbers
 
-_LIFE_SPAN = re.compile(r"(?:(?! (?:is|was) )[^(]){0,200}(?:\((?:[^()]|\([^()]*\))*\)[ ,]*)+")
+_BRACKETS = r"(?P<brackets>(?:\((?:[^()]|\([^()]*\))*\)[ ,]*)+)"
+_NOT_OF_A_NAME = r"\b(?!van|von|de[lnr]|bin|ibn|the|also|better|known|born)[a-z]{3}"
+_LIFE_SPAN = re.compile(rf"(?:(?!{_NOT_OF_A_NAME}| is )[^(]){{0,200}}{_BRACKETS}")
 
 
 def find_literals(article: Article) -> Iterator[Mention]:
@@ -15,12 +17,12 @@ def find_literals(article: Article) -> Iterator[Mention]:
     for index, (start, stop) in enumerate(article.sentences):
         sentence = article.text[start:stop]
         life_span = _LIFE_SPAN.match(sentence) if index == 0 and article.is_about_a_person else None
-        for mention in dates_and_numbers(sentence, life_span.end() if life_span else 0):
+        for mention in dates_and_numbers(sentence, range(*life_span.span("brackets")) if life_span else ()):
             yield mention._replace(start=start + mention.start, stop=start + mention.stop)
 
 
-def dates_and_numbers(text: str, life_span_before: int = 0) -> Iterator[Mention]:
-    dates, reserved = find_dates(text, life_span_before)
+def dates_and_numbers(text: str, life_span: Container[int] = ()) -> Iterator[Mention]:
+    dates, reserved = find_dates(text, life_span)
     yield from dates
     in_dates = {offset for start, stop in reserved for offset in range(start, stop)}
     yield from (number for number in find_numbers(text) if number.stop - 1 not in in_dates)

@@ -4,12 +4,37 @@ SELECT
     alignments.*,
     relations.name AS relation,
     qualifiers.name AS qualifier,
-    md5(array_to_string(tokens, ' ')) AS wording,
-    if(incomplete, 'sentence lost a template or formula', NULL) AS dropped,
+    score,
+    md5(array_to_string(tokens, ' ')) AS line,
+    wording_of(sentence) AS wording,
+    triplet_of(head_id, relation_id, tail_id) AS triplet,
+    fact_id IN (SELECT fact_id FROM earlier_facts WHERE split <> 'train') AS was_held_out,
+    CASE
+        WHEN getvariable('verify') = 'none' THEN NULL
+        WHEN doubts.reason IS NOT NULL THEN 'unstated: ' || doubts.reason
+        WHEN score < getvariable('nli_threshold') THEN 'unstated: not entailed'
+        WHEN incomplete THEN 'sentence lost a template or formula'
+    END AS dropped,
     NULL::VARCHAR AS split
 FROM alignments
 JOIN sentences USING (sentence_id)
 JOIN properties AS relations ON relations.property_id = relation_id
-JOIN properties AS qualifiers ON qualifiers.property_id = qualifier_id;
+JOIN properties AS qualifiers ON qualifiers.property_id = qualifier_id
+LEFT JOIN doubts USING (fact_id)
+LEFT JOIN scores USING (fact_id);
 
 CREATE VIEW kept AS FROM selection WHERE dropped IS NULL;
+
+-- One row per fact that --test-after puts in the test split: its own date is later, or it has none and all its
+-- statement's dates are.
+CREATE TABLE recent AS
+WITH beginnings AS (
+    SELECT statement_id, min(first_day(value)) AS began
+    FROM qualified SEMI JOIN selection USING (statement_id)
+    WHERE value_kind = 'time' AND getvariable('test_after') IS NOT NULL
+    GROUP BY statement_id
+)
+SELECT fact_id
+FROM selection LEFT JOIN beginnings USING (statement_id)
+WHERE CASE WHEN value_kind = 'time' THEN first_day(value) WHEN tail_kind = 'time' THEN first_day(tail_id) ELSE began END
+    > getvariable('test_after')::VARCHAR;

@@ -5,6 +5,7 @@ WHERE fact_id IN (
     SELECT fact_id
     FROM kept
     QUALIFY row_number() OVER (
-        PARTITION BY wording, head_span, relation, tail_span, qualifier, value_span ORDER BY title, fact_id
+        PARTITION BY line, head_span, relation, tail_span, qualifier, value_span
+        ORDER BY was_held_out DESC, title, fact_id
     ) > 1
 );

@@ -1,5 +1,4 @@
 -- One row per fact in the dataset.
-SELECT aligned_facts.*, split
-FROM aligned_facts JOIN kept USING (fact_id)
-ORDER BY aligned_facts.title, aligned_facts.sentence_id, aligned_facts.head_span, aligned_facts.tail_span,
-    aligned_facts.value_span, fact_id
+FROM aligned_facts
+WHERE dropped IS NULL
+ORDER BY title, sentence_id, head_span, tail_span, value_span, fact_id

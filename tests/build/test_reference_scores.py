@@ -25,12 +25,15 @@ def test_leads_read_as_mediawiki_renders_them(score, corpus_build):
 
 
 def test_nobel_prizes_are_found(score, corpus_build):
-    assert score("nobel", corpus_build)["recall"] >= 0.97
+    figures = score("nobel", corpus_build)
+    assert figures["recall"] >= 0.97
+    assert figures["verified"] >= 0.93
 
 
 def test_hyperreds_own_facts_are_found_and_decoys_are_not(score, shared_data, tmp_path):
     replay = shared_data / "replay"
     figures = score("replay", build(wikipedia=replay, wikidata=replay, out=tmp_path))
     assert figures["recall"] >= 0.99
+    assert figures["verified"] >= 0.85
     assert figures["same_words"] >= 0.97
     assert figures["decoys_aligned"] <= 0.005

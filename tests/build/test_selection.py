@@ -48,7 +48,7 @@ def test_a_hub_statement_in_thousands_of_articles_is_in_one_split(world):
     for number in range(3000):
         text = f"Tom{number} won the [[Vey Medal]] in 1995 in [[Orby]], capital of [[Veyland]] since 1990."
         world.state(world.item(f"Tom{number}", text), AWARD, prize, {WHEN: "1995"})
-    built = world.build()
+    built = world.build(max_per_statement=0)
 
     assert [in_two_splits(built, column) for column in ("statement_id", "title", "sentence")] == [[], [], []]
     trespassers = "FROM aligned_facts WHERE dropped = 'statement belongs to another split'"

@@ -1,0 +1,1 @@
+"""Whether a sentence states the fact that aligns with it."""

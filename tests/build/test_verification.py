@@ -1,0 +1,88 @@
+import pytest
+
+from hyperred_build import pipeline
+from hyperred_build.errors import BuildError
+from tests.world import AWARD, EMPLOYER, END, FEMALE, OFFICE, START, WHEN, World, term
+
+CAPITAL_OF, PLACE_OF_DEATH, COUNTRY, TOGETHER, NOMINATED = "P1376", "P20", "P17", "P1706", "P1411"
+OTHER_END, CLAUSE = "date does not mark this end of the period", "value belongs to another clause"
+NO_RELATION = "nothing says the relation"
+
+# A sentence about Vey, her statement (relation, tail, qualifier, value), and why it is unstated, if it is.
+CASES = [
+    ("From 1990 to 1999, Vey was the capital of [[Veyland]].", CAPITAL_OF, "Veyland", END, "1990", OTHER_END),
+    ("From 1990 to 1999, Vey was the capital of [[Veyland]].", CAPITAL_OF, "Veyland", END, "1999", None),
+    ("She left [[Acme]] in 1971.", EMPLOYER, "Acme", START, "1971", OTHER_END),
+    ("She left [[Acme]] in 1971.", EMPLOYER, "Acme", END, "1971", None),
+    ("She joined [[Acme]] in 1971.", EMPLOYER, "Acme", END, "1971", OTHER_END),
+    ("She moved to [[Acme]] to work in 1971.", EMPLOYER, "Acme", END, "1971", OTHER_END),
+    ("She has been [[Mayor]] since 1971.", OFFICE, "Mayor", WHEN, "1971", OTHER_END),
+    ("She received her PhD from [[Orby]] in 1967.", "P69", "Orby", END, "1967", None),
+    ("She worked in [[Orby]], [[Veyland]].", PLACE_OF_DEATH, "Orby", COUNTRY, "Veyland", NO_RELATION),
+    ("She died in [[Orby]], [[Veyland]].", PLACE_OF_DEATH, "Orby", COUNTRY, "Veyland", None),
+    ("She won the [[Orby Prize]] in 1950.", NOMINATED, "Orby Prize", WHEN, "1950", NO_RELATION),
+    ("She was shortlisted for the [[Orby Prize]] in 1950.", NOMINATED, "Orby Prize", WHEN, "1950", None),
+    ("'''Vey''' (1901–1948) was a [[Mayor]].", OFFICE, "Mayor", END, "1948", "date of a birth or death"),
+    ("She was [[Mayor]] until her death in 1948.", OFFICE, "Mayor", END, "1948", None),
+    ("She was a [[Mayor]] of the 20th century.", OFFICE, "Mayor", START, "1948", "date too vague"),
+    ("She won the [[Orby Prize]] in 1950 and the [[Medal]] in 1960.", AWARD, "Orby Prize", WHEN, "1960", CLAUSE),
+    ("She won the [[Orby Prize]] in 1950 and the [[Medal]] in 1960.", AWARD, "Orby Prize", WHEN, "1950", None),
+    ("She won the 1950 [[Medal]] and the 1960 [[Orby Prize]].", AWARD, "Orby Prize", WHEN, "1950", CLAUSE),
+    ("She won the [[Orby Prize]] in 1950, 1955 and 1960.", AWARD, "Orby Prize", WHEN, "1960", None),
+    ("She won the [[Orby Prize]], and retired in 1960.", AWARD, "Orby Prize", WHEN, "1960", CLAUSE),
+    ("She won the [[Orby Prize]] for Milk (1950).", AWARD, "Orby Prize", WHEN, "1950", CLAUSE),
+    ("She won the [[Orby Prize]] with [[Orr]].", AWARD, "Orby Prize", TOGETHER, "Orr", None),
+    ("Vey and [[Orr]] won the [[Orby Prize]].", AWARD, "Orby Prize", TOGETHER, "Orr", None),
+    ("She won the [[Orby Prize]] from [[Orr]].", AWARD, "Orby Prize", TOGETHER, "Orr", "nothing says the qualifier"),
+    ("Her husband joined [[Acme]] in 1950.", EMPLOYER, "Acme", START, "1950", "said of someone else"),
+]
+
+
+@pytest.fixture(scope="module")
+def cases(tmp_path_factory):
+    world = World(tmp_path_factory.mktemp("cases"))
+    items = {name: world.item(name) for name in ("Veyland", "Acme", "Mayor", "Orby", "Orby Prize", "Medal", "Orr")}
+    for number, (text, relation, tail, qualifier, value, _) in enumerate(CASES):
+        vey = world.item(f"Vey ({number})", text, gender=FEMALE)
+        world.state(vey, relation, items[tail], {qualifier: items.get(value, value)})
+    world.entities[NOMINATED] = {"id": NOMINATED, "aliases": {"en": [term("shortlisted for")]}}
+    return dict(world.build(max_per_statement=0).rows("SELECT title, coalesce(dropped, '') FROM aligned_facts"))
+
+
+@pytest.mark.parametrize("number", range(len(CASES)), ids=[f"{case[0]} {case[3]}={case[4]}" for case in CASES])
+def test_each_case_aligns_and_is_dropped_only_if_unstated(cases, number):
+    dropped, reason = cases[f"Vey ({number})"], CASES[number][-1]
+    assert (dropped if dropped.startswith("unstated") else None) == (reason and f"unstated: {reason}")
+
+
+@pytest.fixture
+def won_and_lost(world):
+    prize = world.item("Orby Prize")
+    for name, verb in (("Ada", "won"), ("Eva", "did not win"), ("Ida", "mocked")):
+        world.state(world.item(name, f"{name} {verb} the [[Orby Prize]] in 1950."), AWARD, prize, {WHEN: "1950"})
+    return world
+
+
+def test_verification_can_be_turned_off(won_and_lost):
+    assert "Ida" not in won_and_lost.build().column("SELECT title FROM facts")
+    assert len(won_and_lost.build(verify="none").facts("facts")) == 3
+
+
+def test_entailment_scores_are_stored_and_export_moves_the_threshold(won_and_lost):
+    pytest.importorskip("torch")
+    built = won_and_lost.build(verify="nli")
+    scores = dict(built.rows("SELECT title, score FROM aligned_facts"))
+    assert scores["Ada"] > 0.9 > 0.1 > scores["Eva"]
+    assert built.column("SELECT title FROM facts") == ["Ada"]
+
+    scored = built.shard_times["entail"]
+    pipeline.export(built.out, nli_threshold=1)
+    assert built.column("SELECT dropped FROM aligned_facts WHERE title = 'Ada'") == ["unstated: not entailed"]
+    assert built.shard_times["entail"] == scored
+
+
+def test_a_model_that_is_missing_stops_the_build_at_once(won_and_lost, tmp_path):
+    pytest.importorskip("torch")
+    with pytest.raises(BuildError, match="cannot be loaded"):
+        won_and_lost.build(verify="nli", nli_model=str(tmp_path))
+    assert not won_and_lost.out.exists()

@@ -54,6 +54,10 @@ class BuildFolder:
         return self.root / "fetched"
 
     @property
+    def gzip_indexes(self) -> Path:
+        return self.root / "gzip-indexes"
+
+    @property
     def replies(self) -> Path:
         """What services answered for each article, so that no answer is waited for twice."""
         return self.root / "replies"
@@ -96,6 +100,7 @@ class BuildFolder:
             raise BuildError(f"Another build is running in {self.root}. Wait for it, or stop it.") from None
         with lock:
             try:
+                shutil.rmtree(self._scratch, ignore_errors=True)  # what a killed run left may be what fills the disk
                 if not self._description.exists():
                     self._write_json(
                         self._description, Description(hyperred_format=FORMAT_VERSION, is_sample=for_sample)

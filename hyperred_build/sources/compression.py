@@ -1,25 +1,31 @@
-"""Decompress any stretch of a dump that begins where a bzip2 stream or a gzip member does."""
+"""Read any stretch of a plain, gzip or bzip2 file, so that each core can take a part of one huge dump.
 
-import io
+However a file is cut into stretches, their contents join up to the whole file's.
+"""
+
 import re
 import zlib
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-import indexed_bzip2
-from isal import igzip, isal_zlib
+import rapidgzip
+from isal import igzip_lib
 
+from cubere.errors import first_line
 from hyperred_build.errors import BuildError
+from hyperred_build.sources import bzip2
 
 CHUNK = 1 << 20
+MAX_EXPANSION = 200
+"""How many times its size a stretch may grow to, past its first 500 MB. Real dumps grow 5 to 20 times."""
+
+_UNCHECKED_BYTES = 500_000_000
 _PROBE = 1 << 16
-_RESTART = {
-    "bz2": re.compile(rb"BZh[1-9]1AY&SY"),
-    "gz": re.compile(rb"\x1f\x8b\x08[\x00-\x1f]"),
-}
-_BZIP2_END = 0x177245385090
+_GZIP_MEMBER = re.compile(rb"\x1f\x8b\x08[\x00-\x1f]")
 _OTHER_FORMATS = {b"PK\x03\x04": "zip", b"7z\xbc\xaf": "7z", b"\xfd7zX": "xz", b"\x28\xb5\x2f\xfd": "zstd"}
+_DAMAGE = (igzip_lib.IsalError, ValueError, RuntimeError)
 
 
 def compression(path: Path) -> str | None:
@@ -31,52 +37,92 @@ def compression(path: Path) -> str | None:
     return "bz2" if magic.startswith(b"BZh") else "gz" if magic.startswith(b"\x1f\x8b") else None
 
 
-def next_restart(path: Path, start: int, stop: int) -> int:
-    """Return the first offset from `start` at which decompression can begin, or `stop` if there is none before it."""
-    kind = compression(path)
-    if kind is None or start == 0:
-        return start
+def decompress(path: Path, start: int = 0, stop: int | None = None) -> Generator[bytes]:
+    """Yield, in chunks, the contents of the gzip members or bzip2 blocks that begin from byte `start` to `stop`."""
+    kind, size = compression(path), path.stat().st_size
+    stop = size if stop is None else stop
+    with path.open("rb") as file, _damage_explained(path):
+        if kind == "bz2":
+            chunks = bzip2.read_blocks(file, size, start, stop)
+        elif kind == "gz":
+            chunks = _read_members(file, size, start, stop)
+        else:
+            chunks = _read_range(file, start, stop)
+        written = 0
+        for chunk in chunks:
+            written += len(chunk)
+            if written > _UNCHECKED_BYTES + MAX_EXPANSION * (file.tell() - start):
+                raise bomb(path)
+            yield chunk
+
+
+def has_gzip_member(path: Path, start: int, stop: int) -> bool:
     with path.open("rb") as file:
-        for offset in range(start, stop, CHUNK):
-            file.seek(offset)
-            window = file.read(CHUNK + _PROBE)
-            for match in _RESTART[kind].finditer(window):
-                is_ours = match.start() < min(CHUNK, stop - offset)
-                if is_ours and (kind == "bz2" or _inflates(window[match.start() : match.start() + _PROBE])):
-                    return offset + match.start()
-    return stop
+        return _next_member(file, start, stop) < stop
 
 
-def decompress(path: Path, start: int, stop: int) -> Generator[bytes]:
-    """Yield the contents of the bytes from `start` to `stop`, in chunks of a bounded size."""
-    if start == stop:
+def write_gzip_index(path: Path, index: Path, threads: int) -> None:
+    """Note where decompression can resume inside a long gzip member. That takes a pass over the file, on all cores."""
+    with _damage_explained(path), rapidgzip.open(str(path), parallelization=threads) as file:
+        file.seek(_UNCHECKED_BYTES + MAX_EXPANSION * path.stat().st_size)
+        if file.read(1):
+            raise bomb(path)
+        file.export_index(str(index))
+
+
+def decompress_indexed(path: Path, index: Path, start: int, stop: int) -> Iterator[bytes]:
+    """Like `decompress`, for a gzip file with an index: the stretch is the same share of the contents as of the file."""
+    with _damage_explained(path), rapidgzip.open(str(path), parallelization=1) as file:
+        file.import_index(str(index))
+        yield from _read_range(file, *(offset * file.size() // path.stat().st_size for offset in (start, stop)))
+
+
+def bomb(path: Path) -> BuildError:
+    return BuildError(f"{path} expands far beyond what a real dump does. It was refused as a decompression bomb.")
+
+
+@contextmanager
+def _damage_explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except EOFError:
+        raise BuildError(f"{path} is truncated: its compressed data stops early. Download it again.") from None
+    except _DAMAGE as error:
+        raise BuildError(f"{path} is corrupt or truncated ({first_line(error)}). Download it again.") from None
+
+
+def _read_range(file: BinaryIO, start: int, stop: int) -> Iterator[bytes]:
+    file.seek(start)
+    for offset in range(start, stop, CHUNK):
+        yield file.read(min(CHUNK, stop - offset))
+
+
+def _read_members(file: BinaryIO, size: int, start: int, stop: int) -> Iterator[bytes]:
+    offset = _next_member(file, start, stop) if start else 0
+    if offset == stop:
         return
-    kind = compression(path)
-    with path.open("rb") as file:
-        window = _Window(file, start, stop)
-        try:
-            with _open(kind, window) as stream:
-                while chunk := stream.read(CHUNK):
-                    yield chunk
-            if kind == "bz2" and not _ends_bzip2_stream(window):
+    # Read on to a member that the next stretch will recognise, or a damaged one could fall between the two.
+    while offset < stop or (offset < size and _next_member(file, offset, offset + 1) != offset):
+        file.seek(offset)
+        member = igzip_lib.IgzipDecompressor(flag=igzip_lib.DECOMP_GZIP)
+        while not member.eof:
+            data = file.read(_PROBE) if member.needs_input else b""
+            chunk = member.decompress(data, CHUNK)
+            if not (data or chunk or member.eof) and member.needs_input:
                 raise EOFError
-        except EOFError:
-            raise BuildError(f"{path} is truncated: its compressed data stops early. Download it again.") from None
-        except (OSError, ValueError, RuntimeError, isal_zlib.error) as error:  # type: ignore[misc]
-            raise BuildError(f"{path} is corrupt or truncated after byte {start:,}: {error}") from None
+            yield chunk
+        offset = file.tell() - len(member.unused_data)
 
 
-def _open(kind: str | None, window: "_Window") -> BinaryIO:
-    if kind == "bz2":
-        return indexed_bzip2.open(window, parallelization=1)  # type: ignore[no-any-return]
-    return igzip.open(window) if kind == "gz" else window  # type: ignore[no-untyped-call, return-value]
-
-
-def _ends_bzip2_stream(window: "_Window") -> bool:
-    """Look for the end marker, which stands before a 32-bit checksum and up to seven bits of padding."""
-    window.seek(-11, io.SEEK_END)
-    tail = int.from_bytes(window.read(11))
-    return any((tail >> 32 + padding) % (1 << 48) == _BZIP2_END for padding in range(8))
+def _next_member(file: BinaryIO, start: int, stop: int) -> int:
+    """Return the offset of the first gzip member from `start`, or `stop` if there is none before it."""
+    for offset in range(start, stop, CHUNK):
+        file.seek(offset)
+        window = file.read(CHUNK + _PROBE)
+        for match in _GZIP_MEMBER.finditer(window):
+            if match.start() < min(CHUNK, stop - offset) and _inflates(window[match.start() : match.start() + _PROBE]):
+                return offset + match.start()
+    return stop
 
 
 def _inflates(data: bytes) -> bool:
@@ -86,36 +132,3 @@ def _inflates(data: bytes) -> bool:
     except zlib.error:
         return False
     return bool(text) and b"\0" not in text and text.decode(errors="replace").count("\ufffd") <= 6
-
-
-class _Window(io.RawIOBase):
-    """A stretch of a file, as a file of its own."""
-
-    def __init__(self, file: BinaryIO, start: int, stop: int) -> None:
-        self._file, self._start, self._stop = file, start, stop
-        file.seek(start)
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def tell(self) -> int:
-        return self._file.tell() - self._start
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        origin = (self._start, self._file.tell(), self._stop)[whence]
-        return self._file.seek(min(max(origin + offset, self._start), self._stop)) - self._start
-
-    def read(self, size: int = -1) -> bytes:
-        left = self._stop - self._file.tell()
-        return self._file.read(left if size < 0 else min(size, left))
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
-
-    def close(self) -> None:
-        """Stay open when a decompressor closes its input: the file belongs to the caller."""

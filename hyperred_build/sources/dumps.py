@@ -4,16 +4,28 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from pathlib import Path
 
 from hyperred_build.errors import BuildError
-from hyperred_build.sources.compression import CHUNK, decompress, next_restart
+from hyperred_build.folder import BuildFolder
+from hyperred_build.progress import console
+from hyperred_build.sources.compression import (
+    CHUNK,
+    bomb,
+    compression,
+    decompress,
+    decompress_indexed,
+    has_gzip_member,
+    write_gzip_index,
+)
 
-MAX_RECORD_BYTES = 64_000_000
+MAX_RECORD_BYTES = 20_000_000
 """The largest page or entity. The largest real ones have about 2 MB and 5 MB."""
 
+_FORGOTTEN = b"\0forgotten"
+_UNCHECKED_RECORDS = 1_000_000
 _SMALLEST_SEGMENT = 2_000_000
 _SEGMENTS_A_FILE = 64
 
@@ -53,6 +65,7 @@ class Segment:
     size: int
     modified: int
     opening: str  # a hash of the file's first bytes, which tells apart files of one name, size and age
+    gzip_index: Path | None = None
 
     @property
     def identity(self) -> object:
@@ -63,32 +76,43 @@ class Segment:
 
         A segment leaves everything up to its first delimiter to the segment before it, and reads on likewise.
         """
-        start = next_restart(self.path, self.start, self.stop)
-        if start == self.stop:
-            return
-        stop = next_restart(self.path, self.stop, self.size)
-        yield from islice(self._split(start, stop, delimiter), 1 if start else 0, None)
+        yield from islice(self._split(delimiter), 1 if self.start else 0, None)
         status = self.path.stat()
         if (status.st_size, status.st_mtime_ns) != (self.size, self.modified):
             raise BuildError(f"{self.path} changed while it was being read. Is it still downloading?")
 
-    def _split(self, start: int, stop: int, delimiter: bytes) -> Iterator[tuple[bytes, bool]]:
+    def _split(self, delimiter: bytes) -> Iterator[tuple[bytes, bool]]:
         pending = beyond = found = b""
-        for chunk in decompress(self.path, start, stop):
-            *complete, pending = self._bounded(pending + chunk, pending).split(delimiter)
+        is_empty, allowed = True, _UNCHECKED_RECORDS + self.stop - self.start
+        for chunk in self._read(self.start, self.stop):
+            is_empty = False
+            *complete, pending = (_bounded(pending) + chunk).split(delimiter)
+            if (allowed := allowed - len(complete)) < 0:  # more than a record for each compressed byte
+                raise bomb(self.path)
             yield from ((record, False) for record in complete)
-        for chunk in decompress(self.path, stop, self.size):
-            beyond, found, _ = self._bounded(beyond + chunk, beyond).partition(delimiter)
+        if is_empty and self.start:
+            return
+        for chunk in self._read(self.stop, self.size):
+            beyond, found, _ = (_bounded(beyond) + chunk).partition(delimiter)
             if found:
                 break
         *complete, last = (pending + beyond).split(delimiter)  # a delimiter may straddle the end
         yield from ((record, False) for record in complete)
         yield last, not found
 
-    def _bounded(self, data: bytes, unfinished: bytes) -> bytes:
-        if len(unfinished) > MAX_RECORD_BYTES:
-            raise BuildError(f"{self.path} has a record of over {MAX_RECORD_BYTES:,} bytes, which no real dump has.")
-        return data
+    def _read(self, start: int, stop: int) -> Iterator[bytes]:
+        if self.gzip_index:
+            return decompress_indexed(self.path, self.gzip_index, start, stop)
+        return decompress(self.path, start, stop)
+
+
+def _bounded(unfinished: bytes) -> bytes:
+    """Forget a record that has outgrown the limit, but for its end, where its delimiter may begin."""
+    return _FORGOTTEN + unfinished[-16:] if is_oversize(unfinished) else unfinished
+
+
+def is_oversize(record: bytes) -> bool:
+    return len(record) > MAX_RECORD_BYTES or _FORGOTTEN in record
 
 
 def find_dumps(locations: Sequence[Path], expected: DumpFormat) -> list[Path]:
@@ -125,10 +149,24 @@ def segments(path: Path, kind: DumpFormat, restarts: Iterable[int] | None = None
     ]
 
 
+def with_gzip_index(parts: list[Segment], folder: BuildFolder, threads: int) -> list[Segment]:
+    """Index a gzip file whose members are too long to share out, as when it is a single one. Wikidata's needs none."""
+    first, *others = parts
+    if len(others) < 3 or compression(first.path) != "gz" or has_gzip_member(first.path, first.stop, others[2].stop):
+        return parts
+    index = folder.gzip_indexes / hashlib.sha256(repr(first.identity).encode()).hexdigest()[:32]
+    if not index.exists():
+        console.print(f"Indexing {first.path.name}, so that every core can read a part of it")
+        written = folder.scratch_path()
+        write_gzip_index(first.path, written, threads)
+        folder.move_in(written, index)
+    return [replace(part, gzip_index=index) for part in parts]
+
+
 def _opening(path: Path) -> bytes:
     try:
-        with closing(decompress(path, 0, path.stat().st_size)) as chunks:
-            return next(chunks, b"")
+        with closing(decompress(path)) as chunks:
+            return next(filter(None, chunks), b"")[:CHUNK]
     except OSError as error:
         raise BuildError(f"{path}: {error.strerror}") from None
 

@@ -17,7 +17,7 @@ from msgspec import Struct, field
 from hyperred_build.errors import BuildError, Skip
 from hyperred_build.manifest import Counts
 from hyperred_build.rows import Claim, Edge, Item, Kind, Property
-from hyperred_build.sources.dumps import Segment
+from hyperred_build.sources.dumps import Segment, is_oversize
 from hyperred_build.values import century_value, decade_value, quantity_value, time_value
 
 Empty = tuple[()]  # old dumps write an empty map as []
@@ -105,7 +105,10 @@ def read_entities(segment: Segment, counts: Counts) -> Iterator[Entity]:
         line = raw.strip() or line
         if is_last and line.endswith(b","):
             raise BuildError(f"{segment.path} is truncated: its array is not closed. Download it again.")
-        if json := raw.removeprefix(codecs.BOM_UTF8).strip(b"[], \t\r"):
+        if is_oversize(raw):
+            counts.read["entities"] += 1
+            counts.dropped["over limit: entity size"] += 1
+        elif json := raw.removeprefix(codecs.BOM_UTF8).strip(b"[], \t\r"):
             counts.read["entities"] += 1
             try:
                 yield decode_entity(json)

@@ -10,12 +10,9 @@ from hyperred_build.errors import BuildError, Skip
 from hyperred_build.manifest import Counts
 from hyperred_build.rows import Page, Redirect
 from hyperred_build.sources.compression import decompress
-from hyperred_build.sources.dumps import Segment
+from hyperred_build.sources.dumps import Segment, is_oversize
 from hyperred_build.text.lead import extract_lead
 from hyperred_build.text.titles import normalise_title
-
-MAX_PAGE_BYTES = 10_000_000
-"""XML of one page. MediaWiki allows 2 MB of wikitext."""
 
 _REDIRECT = re.compile(r"\s*#redirect\s*:?\s*\[\[([^]|]*)", re.IGNORECASE)
 _DISAMBIGUATION = re.compile(
@@ -44,7 +41,7 @@ def stream_offsets(dump: Path) -> Iterator[int] | None:
 
 def _offsets(index: Path) -> Iterator[int]:
     """Yield a sample of the offsets, which is enough to cut by: a full index has 25 million lines."""
-    for chunk in decompress(index, 0, index.stat().st_size):
+    for chunk in decompress(index):
         for position in range(0, len(chunk), 2_000):
             if line := re.compile(rb"\n(\d+):").search(chunk, position):
                 yield int(line[1])
@@ -66,6 +63,8 @@ def read_pages(segment: Segment, counts: Counts) -> Iterator[RawPage]:
         if unclosed:
             counts.dropped["malformed page: XML"] += unclosed
         try:
+            if is_oversize(record):
+                raise Skip("over limit: page size")
             yield _parse(record[record.rfind(b"<page>") :] + b"</page>")
         except Skip as reason:
             counts.dropped[str(reason)] += 1
@@ -75,8 +74,6 @@ def _parse(xml: bytes) -> RawPage:
     namespace = re.search(rb"<ns>(-?\d+)</ns>", xml[:2_000])
     if namespace and namespace[1] != b"0":
         raise Skip("other namespace")
-    if len(xml) > MAX_PAGE_BYTES:
-        raise Skip("over limit: page size")
     try:
         page = ElementTree.fromstring(xml)
         revision = max(page.findall("revision"), key=lambda revision: int(revision.findtext("id", "0")))

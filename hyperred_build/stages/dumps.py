@@ -11,7 +11,7 @@ from hyperred_build.folder import BuildFolder
 from hyperred_build.manifest import Counts, Record
 from hyperred_build.rows import Claim, Edge, Item, Page, Property, Redirect
 from hyperred_build.sources import wikidata, wikipedia
-from hyperred_build.sources.dumps import WIKIDATA, WIKIPEDIA, DumpFormat, Segment, find_dumps, segments
+from hyperred_build.sources.dumps import WIKIDATA, WIKIPEDIA, DumpFormat, Segment, find_dumps, segments, with_gzip_index
 from hyperred_build.stage import Output, Stage
 from hyperred_build.stages.fetch import fetched_dump
 from hyperred_build.tables import Tables
@@ -25,6 +25,13 @@ class DumpStage(Stage[Segment]):
         if self.settings.is_live:
             return [fetched_dump(BuildFolder(self.settings.folder), self.dump_format)]
         return find_dumps(getattr(self.settings, self.dump_format.name), self.dump_format)
+
+    def shards(self, tables: Tables) -> Iterable[Segment]:
+        folder, threads = BuildFolder(self.settings.folder), self.settings.worker_count
+        for path in self.paths():
+            yield from with_gzip_index(
+                segments(path, self.dump_format, wikipedia.stream_offsets(path)), folder, threads
+            )
 
     def prepare(self) -> None:
         self.paths()
@@ -45,9 +52,6 @@ class ReadWikipedia(DumpStage):
     dump_format = WIKIPEDIA
     must_yield = ("pages", "redirects")
 
-    def shards(self, tables: Tables) -> Iterable[Segment]:
-        return [part for path in self.paths() for part in segments(path, WIKIPEDIA, wikipedia.stream_offsets(path))]
-
     def run(self, inputs: Segment, output: Output) -> None:
         origin = hashlib.sha256(repr(inputs.identity).encode()).hexdigest()[:16]
         for page in wikipedia.read_pages(inputs, output.counts):
@@ -62,9 +66,6 @@ class ReadWikidata(DumpStage):
     writes = (Item, Property, Edge, Claim)
     dump_format = WIKIDATA
     must_yield = ("items", "property_records")
-
-    def shards(self, tables: Tables) -> Iterable[Segment]:
-        return [part for path in self.paths() for part in segments(path, WIKIDATA)]
 
     def run(self, inputs: Segment, output: Output) -> None:
         for entity in wikidata.read_entities(inputs, output.counts):

@@ -13,22 +13,21 @@ from hyperred_build.errors import Skip
 from hyperred_build.rows import Extent, PageLink
 from hyperred_build.text import marks
 from hyperred_build.text.call import Call
-from hyperred_build.text.prune import lead_wikitext
+from hyperred_build.text.prune import MAX_LEAD_LENGTH, lead_wikitext
 from hyperred_build.text.templates import expand, template_name
 from hyperred_build.text.tidy import paragraphs
 from hyperred_build.text.titles import normalise_title
 
-MAX_LEAD_LENGTH = 50_000
-"""Characters of wikitext in an introduction, once its infobox, references and images are gone."""
-
+_MOST_PARSED = 4 * MAX_LEAD_LENGTH  # characters, with every expansion of a template
 _UNSEEN_LINK = re.compile(r"(?i:category|file|image) *:|(?!doi|mw|rfc|voy|wmf|wp)([a-z]{2,3}(-[a-z]+)*|simple):")
 _OUTSIDE_ARTICLES = re.compile(
     r"(?i:w|wikt|wiktionary|s|wikisource|q|b|c|commons|d|m|n|v|voy|species|doi|wp|wikipedia|help|portal|template"
     r"|category|file|image|media|special|talk|user|draft) *:|[a-z]{2,3}:"
 )
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
-_STRAY_MARKUP = re.compile(r"\[\[|\]\]|\{\{|\}\}|</?[a-zA-Z]{1,12}(?: [^<>]{0,200})?/?>")
-_BLOCK_TAGS = frozenset({"blockquote", "center", "div", "li", "dd", "dt", "ol", "p", "poem", "ul", "hr"})
+_PLAIN_LINK = re.compile(r"\[\[([^][{}|&=\n]+)(?:\|([^][{}|&=]+))?\]\]")
+_PARSED_MARKUP = re.compile(r"[][{}&]")
+_STRAY_MARKUP = re.compile(r"\[\[|\]\]|\{\{|\}\}")
 
 
 @dataclass
@@ -44,9 +43,7 @@ class Lead:
 
 def extract_lead(page: str) -> Lead:
     """Render the part of a page's wikitext before its first heading. Raises Skip for a page that cannot be read."""
-    wikitext = lead_wikitext(page if page.isascii() else marks.ANY.sub("", page))
-    if len(wikitext) > MAX_LEAD_LENGTH:
-        raise Skip("over limit: introduction length")
+    wikitext = lead_wikitext(page)
     renderer = _Renderer()
     rendered = unicodedata.normalize("NFC", _INVISIBLE.sub("", renderer.wikitext(wikitext)))
     lead = _read_marks("\n".join(paragraphs(rendered)), renderer.titles)
@@ -60,8 +57,16 @@ class _Renderer:
     def __init__(self) -> None:
         self.titles: list[str] = []
         self.unknown_templates: list[str] = []
+        self._parsed = 0
 
     def wikitext(self, source: str) -> str:
+        self._parsed += len(source)
+        if self._parsed > _MOST_PARSED:
+            raise Skip("over limit: template expansion")
+        # Plain links are most of the markup, and building the parser's nodes for them would be most of the time.
+        source = _PLAIN_LINK.sub(lambda link: self._link(*link.groups()), source)
+        if not _PARSED_MARKUP.search(source):
+            return source
         # Quote markup is left to `paragraphs`: the parser would pair quotes across lines, which MediaWiki never does.
         return self._code(mwparserfromhell.parse(source, skip_style_tags=True))
 
@@ -73,24 +78,24 @@ class _Renderer:
             case Text():
                 return _STRAY_MARKUP.sub("", node.value)
             case Wikilink():
-                return self._link(node)
+                return self._link(self._code(node.title), None if node.text is None else self._code(node.text))
             case Template():
                 return marks.SEAM + self._template(node) + marks.SEAM
             case HTMLEntity():
                 return marks.SEAM + marks.ANY.sub("", html.unescape(str(node))) + marks.SEAM
             case ExternalLink():
                 return self._code(node.title if node.brackets else node.url)
-            case Tag():
-                return self._tag(node)
+            case Tag():  # HTML is gone by now: this is a list's bullet or a rule, which `paragraphs` reads
+                return str(node.wiki_markup)
         return ""
 
-    def _link(self, link: Wikilink) -> str:
-        target = str(link.title).strip()
-        if _UNSEEN_LINK.match(target) and (link.text is None or target[:8].lower() == "category"):
+    def _link(self, target: str, wording: str | None) -> str:
+        target = target.strip()
+        if ":" in target and _UNSEEN_LINK.match(target) and (wording is None or target[:8].lower() == "category"):
             return ""
-        text = self._code(link.text) or self._code(link.title).strip().removeprefix(":")
         target = target.removeprefix(":")
-        title = "" if _OUTSIDE_ARTICLES.match(target) else normalise_title(target)
+        text = wording or target
+        title = "" if ":" in target and _OUTSIDE_ARTICLES.match(target) else normalise_title(marks.ANY.sub("", target))
         if not title:
             return text
         self.titles.append(title)
@@ -106,15 +111,6 @@ class _Renderer:
             self.unknown_templates.append(name)
             return marks.HOLE
         return self.wikitext(expansion)
-
-    def _tag(self, tag: Tag) -> str:
-        name = str(tag.tag).lower()
-        if tag.wiki_markup:  # a list's bullet or a rule, which `paragraphs` reads
-            return str(tag.wiki_markup)
-        contents = self._code(tag.contents)
-        if name in _BLOCK_TAGS:
-            return f"\n\n{contents}\n\n"
-        return {"br": " ", "b": f"'''{contents}'''"}.get(name, contents)
 
 
 def _read_marks(marked: str, titles: list[str]) -> Lead:

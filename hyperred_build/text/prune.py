@@ -8,11 +8,14 @@ import re
 from collections.abc import Callable, Iterator
 
 from hyperred_build.errors import Skip
-from hyperred_build.text.marks import HOLE, SEAM
+from hyperred_build.text.marks import ANY, HOLE, SEAM
 from hyperred_build.text.templates import is_rendered, is_silent, template_name
 
+MAX_LEAD_LENGTH = 50_000
+"""Characters of wikitext in an introduction, once its infobox, references and images are gone."""
+
 MAX_NESTING = 40
-"""How deep templates, tables or links in a caption may nest."""
+"""How deep templates, tables or brackets may nest."""
 
 _HIDDEN_TAGS = (
     "ref|references|gallery|imagemap|timeline|graph|mapframe|score|templatestyles|includeonly|table|indicator"
@@ -21,6 +24,12 @@ _UNRENDERED_TAGS = "math|chem|ce|hiero|source|syntaxhighlight|pre"
 _OPAQUE_OR_HEADING = re.compile(
     rf"<!--|<(?P<tag>nowiki|{_HIDDEN_TAGS}|(?P<unrendered>{_UNRENDERED_TAGS}))(?=[\s/>])[^<>]*>"
     r"|\n(?P<heading>=[^\n]*=)[ \t\r]*(?=\n|<!--|$)",
+    re.IGNORECASE,
+)
+_HTML_TAG = re.compile(
+    r"</?(?:(?P<block>blockquote|center|div|p|poem|[dou]l|li|d[dt]|hr|h[1-6])"
+    r"|(?P<inline>br|b|i|u|s|q|em|strong|su[bp]|small|big|span|font|abbr|bd[io]|cite|code|data|del|dfn|ins|kbd|mark|r[bpt]"
+    r"|ruby|samp|strike|time|tt|var|wbr|noinclude|onlyinclude|section|ref))(?=[\s/>])[^<>]*>",
     re.IGNORECASE,
 )
 _TEMPLATE = re.compile(r"\{\{"), re.compile(r"(\{\{)|\}\}")
@@ -35,14 +44,32 @@ def lead_wikitext(page: str) -> str:
     text = "".join(_without_opaque_parts("\n" + page))
     text = _replace_nested(text, *_TEMPLATE, _template_or_nothing, "template")
     text = _replace_nested(text, *_IMAGE, lambda *_: "", "image")
-    return _replace_nested(text, *_TABLE, lambda *_: "\n", "table")
+    text = _replace_nested(text, *_TABLE, lambda *_: "\n", "table")
+    if len(text) > MAX_LEAD_LENGTH:
+        raise Skip("over limit: introduction length")
+    _check_brackets(text)
+    return _HTML_TAG.sub(_tag_as_wikitext, text).replace("<", "&lt;")
+
+
+def _check_brackets(text: str) -> None:
+    """The parser tries each unclosed bracket against all that follows it."""
+    depth = 0
+    for bracket in re.findall(r"[][]", text):
+        depth = depth + 1 if bracket == "[" else max(depth - 1, 0)
+        if depth > MAX_NESTING:
+            raise Skip("over limit: nesting")
+
+
+def _tag_as_wikitext(tag: re.Match[str]) -> str:
+    """Tags are read singly, not as pairs, so an unclosed one costs nothing."""
+    return "\n\n" if tag["block"] else {"br": " ", "b": "'''"}.get(tag["inline"].lower(), SEAM)
 
 
 def _without_opaque_parts(page: str) -> Iterator[str]:
     """Yield the pieces before the first heading that lie outside comments and outside tags that hide markup."""
     position = 0
     while (match := _OPAQUE_OR_HEADING.search(page, position)) and not match["heading"]:
-        yield page[position : match.start()]
+        yield _unmarked(page[position : match.start()])
         position = match.end()
         if match[0].endswith("/>"):
             yield SEAM
@@ -51,13 +78,17 @@ def _without_opaque_parts(page: str) -> Iterator[str]:
             position = end + 3 if end >= 0 else len(page)  # as in MediaWiki, an unclosed comment hides the rest
         elif close := re.compile(rf"</{match['tag']}\s*>", re.IGNORECASE).search(page, position):
             if match["tag"].lower() == "nowiki":
-                yield re.sub(r"[][{}<>|'*#:=]", lambda mark: f"&#{ord(mark[0])};", page[position : close.start()])
+                yield re.sub(r"[][{}<>|'*#:=]", lambda mark: f"&#{ord(mark[0])};", _unmarked(page[position : close.start()]))
             else:
                 yield HOLE if match["unrendered"] else SEAM
             position = close.end()
         else:
             raise Skip("malformed page: unclosed tag")
-    yield page[position : match.start() if match else None]
+    yield _unmarked(page[position : match.start() if match else None])
+
+
+def _unmarked(text: str) -> str:
+    return text if text.isascii() else ANY.sub("", text)
 
 
 def _replace_nested(

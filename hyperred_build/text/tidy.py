@@ -25,7 +25,7 @@ _REPAIRS: list[tuple[re.Pattern[str], Any]] = [
         (rf" {LINK_END}", f"{LINK_END} "),
         (rf"{BOLD}{BOLD}|[{LINK_STARTS}]{LINK_END}|__[A-Z]{{3,20}}__", ""),
         (r"([(\[])[ ,;:]+", r"\1"),
-        (r"(?<![ ,;:])[ ,;:]+(?=[)\]])", ""),
+        (r"[ ,;:]{1,12}(?=[)\]])", ""),
         (rf"\({HOLE}?\)|\[\]", ""),
         (r"[,;](?: *[,;])+", lambda run: ";" if ";" in run[0] else ","),
         (r"  +", " "),
@@ -72,8 +72,8 @@ def _resolve_quotes(line: str) -> str:
 def _tidy(lines: list[str]) -> Iterator[str]:
     text = " ".join(" ".join(lines).replace(SEAM, "").split())
     text = _TYPED_SOUND.sub(SOUND, text)
-    if SOUND in text:
-        text = _SOUND_WITH_LABEL.sub(lambda found: _unmatched_brackets(found[0]), text)
+    if end := text.rfind(SOUND) + 1:
+        text = _SOUND_WITH_LABEL.sub(lambda found: _unmatched_brackets(found[0]), text[:end]) + text[end:]
     for pattern, replacement in _REPAIRS:
         text = pattern.sub(replacement, text)
     if re.search(r"\w", text):

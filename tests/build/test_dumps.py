@@ -3,6 +3,7 @@ import gzip
 import json
 import random
 import shutil
+from contextlib import suppress
 from itertools import accumulate, pairwise
 
 import pytest
@@ -10,6 +11,7 @@ import pytest
 from hyperred_build.errors import BuildError
 from hyperred_build.manifest import Counts
 from hyperred_build.sources import dumps, wikipedia
+from hyperred_build.sources.compression import decompress
 from hyperred_build.sources.dumps import WIKIDATA, WIKIPEDIA, Segment, find_dumps, segments
 from tests.world import FOOTER, build, header, page
 
@@ -61,6 +63,46 @@ def test_any_cuts_yield_each_record_exactly_once(tmp_path, compress, seed):
 
     found = [record for part in parts for record in part.records(b"</page>")]
     assert found == [(record, record is records[-1]) for record in records]
+
+
+def test_one_bzip2_stream_is_cut_between_its_blocks(tmp_path):
+    records = [random.Random(number).randbytes(500).hex().encode() for number in range(600)]
+    path = tmp_path / "dump"
+    path.write_bytes(bz2.compress(b"\n".join(records), compresslevel=1))
+    status = path.stat()
+    cuts = [*range(0, status.st_size, 60_000), status.st_size]
+    parts = [list(Segment(path, *cut, status.st_size, status.st_mtime_ns, "").records(b"\n")) for cut in pairwise(cuts)]
+    assert [record for part in parts for record, _ in part] == records
+    assert sum(map(bool, parts)) >= 5
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress])
+def test_one_huge_file_is_shared_out_and_a_lost_shard_alone_is_read_again(world, monkeypatch, compress):
+    monkeypatch.setattr(dumps, "_SMALLEST_SEGMENT", 50_000)
+    world.laureates(3)
+    for number in range(600):
+        world.item(random.Random(number).randbytes(500).hex(), has_article=False)
+    packed = world.folder / "entities.packed"
+    packed.write_bytes(compress(world.write()["wikidata"].read_bytes(), compresslevel=1))
+    built = world.build(wikidata=packed)
+    shards = sorted((world.out / "tables/items").iterdir(), key=lambda path: path.stat().st_size)
+    assert built.report["stages"]["wikidata"]["out"]["items"] == 604
+    assert shards[-1].stat().st_size < sum(path.stat().st_size for path in shards) / 3
+
+    before = built.shard_times["wikidata"]
+    shards[-1].unlink()
+    assert len(set(world.build(wikidata=packed).shard_times["wikidata"]) - set(before)) == 1
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress])
+def test_damage_anywhere_is_noticed_by_some_segment(tmp_path, compress):
+    records = [random.Random(number).randbytes(100).hex().encode() + b"\n" for number in range(6)]
+    whole, path = b"".join(map(compress, records)), tmp_path / "dump"
+    for start in range(4, len(whole) - 10, 7):
+        path.write_bytes(damaged(whole, start))
+        cuts = pairwise([*range(0, len(whole), 100), len(whole)])
+        with suppress(BuildError):
+            assert b"".join(chunk for cut in cuts for chunk in decompress(path, *cut)) == b"".join(records)
 
 
 def test_a_multistream_dump_is_cut_at_the_offsets_of_its_index(tmp_path, monkeypatch):

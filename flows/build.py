@@ -1,6 +1,5 @@
 """The flows behind the deployments."""
 
-import os
 from pathlib import Path
 from typing import Any, cast
 
@@ -65,8 +64,8 @@ def run_through_prefect(settings: Settings) -> Report:
     with get_client(sync_client=True) as client:
         if client.api_healthcheck():
             raise BuildError(
-                f"No Prefect server answers at {os.environ['PREFECT_API_URL']}. "
-                "Start one with `hyperred serve`, or unset PREFECT_API_URL to build without it."
+                f"No Prefect server answers at {client.api_url}. "
+                "Start one with `hyperred serve`, or build without PREFECT_API_URL and --dask."
             )
     parameters = settings.model_dump(mode="json", exclude_unset=True)
     state = cast(State[Report], build_hyperred(**parameters, return_state=True))

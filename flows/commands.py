@@ -24,7 +24,7 @@ def demo(out: str | None) -> None:
         f"  hyperred query {folder} labels\n"
         f"  hyperred query {folder} entity 'Marie Curie'\n"
         f"  hyperred query {folder} \"SELECT sentence, value FROM facts WHERE qualifier = 'end time'\"\n"
-        "  hyperred build --category 'Nobel laureates in Physics' --out physics\n"
+        "  hyperred build --category 'Nobel laureates in Physics' --contact YOUR_EMAIL --out physics\n"
         "  hyperred serve    # and in a second terminal: prefect deployment run build-hyperred"
     )
 
@@ -32,7 +32,7 @@ def demo(out: str | None) -> None:
 def build(**options: Any) -> None:
     """Build a dataset from dumps, or from live Wikipedia."""
     settings = Settings.load(**options)
-    if os.environ.get("PREFECT_API_URL"):
+    if os.environ.get("PREFECT_API_URL") or settings.dask:
         from flows.build import run_through_prefect
 
         report = run_through_prefect(settings)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, Signature, signature
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_origin
 
 from pydantic import Field
 
@@ -36,5 +36,6 @@ def takes_settings(*names: str) -> Callable[[Callable[..., Result]], Callable[..
 def _parameter(name: str) -> Parameter:
     field = Settings.model_fields[name]
     default = f" The default is {field.default}." if field.default else ""
-    annotation = Annotated[field.annotation | None, Field(description=f"{field.description}{default}")]  # type: ignore[name-defined]
+    accepted = field.annotation | str if get_origin(field.annotation) is list else field.annotation  # type: ignore[operator]
+    annotation = Annotated[accepted | None, Field(description=f"{field.description}{default}")]  # type: ignore[name-defined]
     return Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=annotation)

@@ -135,6 +135,11 @@ class World:
             person = self.item(name, f"'''{name}''' won the [[{prize}]] in {year}.", gender=FEMALE)
             self.state(person, AWARD, prize_id, {WHEN: str(year)})
 
+    def spread(self, shards):
+        """Pad the pages below their introductions until the dump has this many shards."""
+        padding = "\n== More ==\n" + "x" * (shards * 2_000_000 // len(self.pages) - 2_000)
+        self.pages = [text.replace("</text>", f"{padding}</text>") for text in self.pages]
+
     def write(self):
         dumps = {
             self.wikipedia: header() + "".join(self.pages) + FOOTER,

@@ -29,7 +29,7 @@ def test_the_literal_command_builds_the_sample(served, sample_build):
     assert built.exported == sample_build.exported
     assert {f"{stage} 1 of 1" for stage in built.report["stages"]} <= {run["name"] for run in served.find("task_runs")}
     (summary, *_) = served.find("artifacts", artifacts={"key": {"any_": ["hyperred-summary"]}})
-    assert f"{len(built.facts('facts'))} facts" in summary["data"]
+    assert f"{len(built.rows('FROM facts'))} facts" in summary["data"]
 
 
 def test_a_failed_run_carries_the_message(served, tmp_path):

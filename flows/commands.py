@@ -24,6 +24,7 @@ def demo(out: str | None) -> None:
         f"  hyperred query {folder} labels\n"
         f"  hyperred query {folder} entity 'Marie Curie'\n"
         f"  hyperred query {folder} \"SELECT sentence, value FROM facts WHERE qualifier = 'end time'\"\n"
+        f"  hyperred annotate {folder}\n"
         "  hyperred build --category 'Nobel laureates in Physics' --contact YOUR_EMAIL --out physics\n"
         "  hyperred serve    # and in a second terminal: prefect deployment run build-hyperred"
     )
@@ -86,6 +87,7 @@ def _summarise(report: "Report", out: Path) -> None:
         return
     print(f"\n{report.facts:,} facts are in {_as_typed(out / 'dataset')} and {_as_typed(out / 'hyperred.duckdb')}\n")
     write_table(*split_table(report), sys.stdout)
+    print(f"\nOpen {_as_typed(out / 'report.html')} to see what was kept and dropped.")
     if report.training:
         print(f"\nThe model is in {_as_typed(out / 'model')}\n")
         write_table(*score_table(report.training), sys.stdout)

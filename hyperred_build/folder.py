@@ -19,6 +19,11 @@ from hyperred_build.settings import Settings
 FORMAT_VERSION = 1
 
 
+def flush_to_disk(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
 class Description(msgspec.Struct, kw_only=True):
     """The contents of `build.json`: what marks a folder as a build, and what its last finished run was made of."""
 
@@ -117,8 +122,7 @@ class BuildFolder:
         return self._scratch / uuid.uuid4().hex
 
     def move_in(self, written: Path, destination: Path) -> None:
-        with written.open("rb+") as file:
-            os.fsync(file.fileno())
+        flush_to_disk(written)
         destination.parent.mkdir(parents=True, exist_ok=True)
         written.replace(destination)
 

@@ -10,7 +10,7 @@ from hyperred_build.dataset.documents import dataset_card, report_page
 from hyperred_build.dataset.report import Report
 from hyperred_build.dataset.splits import write_split
 from hyperred_build.dataset.statistics import count_categories, describe_splits
-from hyperred_build.folder import BuildFolder
+from hyperred_build.folder import BuildFolder, flush_to_disk
 from hyperred_build.manifest import Counts
 from hyperred_build.settings import Settings
 from hyperred_build.tables import Tables
@@ -42,6 +42,10 @@ def publish(folder: BuildFolder, settings: Settings, tables: Tables, counts: Map
     aside[folder.dataset / "README.md"].write_bytes(dataset_card(report))
     aside[_page(folder)].write_bytes(report_page(report, [file.path for file in tables.files["aligned_facts"]]))
     aside[folder.report].write_bytes(report.to_bytes())
+    for written in aside.values():
+        flush_to_disk(written)  # first, so that the renames follow one another at once
+    # The log of a user's open connection belongs to the old database, and would be replayed on the new one.
+    folder.database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
     for destination, written in aside.items():
         folder.move_in(written, destination)
     return report

@@ -121,7 +121,7 @@ class Selection(Group):
         "rules", description="Drop unstated facts by rules, by rules and an entailment model, or not at all."
     )
     nli_model: str = Field("cross-encoder/nli-deberta-v3-xsmall", description="The entailment model.")
-    nli_threshold: float = Field(0.5, ge=0, le=1, description="Least entailment score to keep.")
+    nli_threshold: float = Field(0.1, ge=0, le=1, description="Least entailment score to keep.")
     verified: bool = Field(False, description="Make dev and test of the facts that people judged correct.")
     relations: Labels = Field([], description="Keep only these relations: ids, names, or 'paper' for its 62.")
     qualifiers: Labels = Field([], description="Keep only these qualifiers: ids, names, or 'paper' for its 44.")

@@ -1,9 +1,9 @@
 """The flows behind the deployments."""
 
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
-from prefect import flow, get_client, task
+from prefect import Flow, flow, get_client, task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
@@ -16,7 +16,10 @@ from flows.training import check_trainable, train_on_build
 from hyperred_build import pipeline
 from hyperred_build.dataset.report import Report
 from hyperred_build.errors import BuildError
+from hyperred_build.nary.dataset import NaryReport, build_nary, load_settings
 from hyperred_build.settings import Settings, Training
+
+Result = TypeVar("Result")
 
 
 @flow(name="build-hyperred", persist_result=False, validate_parameters=False)
@@ -49,6 +52,31 @@ def train_cubere(config: Path | None = None, **given: Any) -> Report | State[Non
         return Failed(message=str(error))
 
 
+@flow(name="nary-hyperred", persist_result=False, validate_parameters=False)
+def nary_hyperred(
+    out: Path,
+    relations: str | None = None,
+    negatives: float | None = None,
+    seed: int | None = None,
+    parser: str | None = None,
+    workers: int | None = None,
+    memory: str | None = None,
+    dask: str | None = None,
+) -> NaryReport | State[None]:
+    """Make a dataset of ternary facts from the finished build in `out`. The parameters are `hyperred nary`'s."""
+    try:
+        settings = load_settings(
+            Path(out), relations, negatives, seed=seed, parser=parser, workers=workers, memory=memory, dask=dask
+        )
+        with task_runs(settings) as execute:
+            report = build_nary(settings, execute)
+    except BuildError as error:
+        return Failed(message=str(error))
+    summary = f"These tuples are in `{settings.folder / 'nary'}`.\n\n{markdown(report.table())}"
+    create_markdown_artifact(summary, key="nary-summary", description="The n-ary dataset's tuples")
+    return report
+
+
 @task(name="train", cache_policy=NO_CACHE, persist_result=False)
 def train_model(settings: Settings) -> Report:
     report = train_on_build(settings)
@@ -59,16 +87,19 @@ def train_model(settings: Settings) -> Report:
 
 
 def run_through_prefect(settings: Settings) -> Report:
-    """Run the build's flow in this process, reporting to the server that PREFECT_API_URL names."""
     pipeline.prepare(settings)
+    return run_flow(build_hyperred, settings.model_dump(mode="json", exclude_unset=True))
+
+
+def run_flow(chosen: Flow[..., Result | State[None]], parameters: dict[str, Any]) -> Result:
+    """Run a flow in this process, reporting to the server that PREFECT_API_URL names."""
     with get_client(sync_client=True) as client:
         if client.api_healthcheck():
             raise BuildError(
                 f"No Prefect server answers at {client.api_url}. "
                 "Start one with `hyperred serve`, or build without PREFECT_API_URL and --dask."
             )
-    parameters = settings.model_dump(mode="json", exclude_unset=True)
-    state = cast(State[Report], build_hyperred(**parameters, return_state=True))
+    state = cast(State[Result], chosen(**parameters, return_state=True))
     if not state.is_completed():
         raise BuildError(state.message)
     return state.result()

@@ -9,7 +9,7 @@ from typing import Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from flows import annotate, commands, download
+from flows import annotate, commands, download, nary
 from hyperred_build.errors import BuildError
 from hyperred_build.settings import GROUPS, Group, Selection
 
@@ -57,6 +57,7 @@ def _parser() -> argparse.ArgumentParser:
 
     _add_settings(command(commands.export, on_a_build=True), Selection)
     annotate.add_options(command(annotate.annotate, on_a_build=True))
+    nary.add_options(command(nary.nary, on_a_build=True))
     command(commands.serve).add_argument("--port", type=int, default=4200, metavar="N", help="(default: 4200)")
     return parser
 

@@ -39,10 +39,10 @@ def serve_deployments(greeting: str = "Serving the deployments.") -> None:
     from prefect.runner import Runner
     from prefect.types.entrypoint import EntrypointType
 
-    from flows.build import build_hyperred, train_cubere
+    from flows.build import build_hyperred, nary_hyperred, train_cubere
 
     runner = Runner(name="hyperred", query_seconds=2, pause_on_shutdown=False)
-    for flow in (build_hyperred, train_cubere):
+    for flow in (build_hyperred, nary_hyperred, train_cubere):
         runner.add_flow(flow, name=flow.name, entrypoint_type=EntrypointType.MODULE_PATH)
     print(greeting, flush=True)
     with suppress(KeyboardInterrupt, asyncio.CancelledError):

@@ -24,6 +24,15 @@ def flush_to_disk(path: Path) -> None:
         os.fsync(file.fileno())
 
 
+class Extension(msgspec.Struct):
+    """Further stages that were run on a finished build. Later runs keep what they made."""
+
+    made_from: list[str]  # the fingerprints of the build's shards that they followed
+    shards: list[str]
+    table: str  # which they add to the database
+    table_shards: list[str]
+
+
 class Description(msgspec.Struct, kw_only=True):
     """The contents of `build.json`: what marks a folder as a build, and what its last finished run was made of."""
 
@@ -31,6 +40,7 @@ class Description(msgspec.Struct, kw_only=True):
     is_sample: bool = False
     settings: dict[str, Any] = {}
     shards: dict[str, list[str]] = {}  # the fingerprints of each stage
+    extension: Extension | None = None
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,10 @@ class BuildFolder:
     @property
     def dataset(self) -> Path:
         return self.root / "dataset"
+
+    @property
+    def nary(self) -> Path:
+        return self.root / "nary"
 
     @property
     def report(self) -> Path:
@@ -152,12 +166,17 @@ class BuildFolder:
     def conclude(self, settings: Settings, records: Mapping[str, Sequence[Record]]) -> None:
         """Note what the finished build is made of, then delete the shards of earlier settings and inputs."""
         shards = {stage: [record.fingerprint for record in done] for stage, done in records.items()}
-        description = Description(
+        self.redescribe(
             hyperred_format=FORMAT_VERSION, is_sample=settings.is_sample, settings=settings.recorded(), shards=shards
         )
+
+    def redescribe(self, **changes: Any) -> None:
+        """Change `build.json`, then delete the shards that it no longer names."""
+        description = msgspec.structs.replace(self.describe(), **changes)
         self._write_json(self._description, description)
-        current = {fingerprint for fingerprints in shards.values() for fingerprint in fingerprints}
-        for pattern in ("manifest/*/{}.json", "tables/*/{}.parquet"):
+        current = {fingerprint for fingerprints in description.shards.values() for fingerprint in fingerprints}
+        current.update(description.extension.shards if description.extension else ())
+        for pattern in ("manifest/**/{}.json", "tables/*/{}.parquet"):
             for path in self.root.glob(pattern.format("[0-9a-f]" * 32)):
                 if path.stem not in current:
                     path.unlink()

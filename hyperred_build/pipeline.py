@@ -1,5 +1,6 @@
-"""The stages in their order, and the two ways to run them: a whole build, and a new selection from a finished one."""
+"""The stages in their order, and the ways to run them: a whole build, and a new selection or more stages on one."""
 
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,13 +8,14 @@ from typing import Any
 
 import duckdb
 
+from hyperred_build import database
 from hyperred_build.dataset.publish import publish
 from hyperred_build.dataset.report import Report
 from hyperred_build.errors import BuildError
 from hyperred_build.executors import Executor, run_here
-from hyperred_build.folder import BuildFolder
+from hyperred_build.folder import BuildFolder, Extension
 from hyperred_build.manifest import Counts, Record
-from hyperred_build.progress import stage_progress
+from hyperred_build.progress import console, stage_progress
 from hyperred_build.settings import Settings
 from hyperred_build.stage import Shard, Stage
 from hyperred_build.stages.dumps import ReadWikidata, ReadWikipedia
@@ -26,7 +28,8 @@ from hyperred_build.tables import TableFile, Tables
 
 StageTypes = Sequence[type[Stage[Any]]]
 
-ALIGNMENT: StageTypes = (Fetch, ReadWikipedia, ReadWikidata, Index, Candidates, LinkItems, Gate, Tag, Align, Verify)
+LINKING: StageTypes = (Fetch, ReadWikipedia, ReadWikidata, Index, Candidates, LinkItems)
+ALIGNMENT: StageTypes = (*LINKING, Gate, Tag, Align, Verify)
 SELECTION: StageTypes = (Entail, Select)
 
 
@@ -57,6 +60,31 @@ def export(out: Path, config: Path | None = None, **changes: Any) -> Report:
         return _finish(folder, settings, prepare(settings, SELECTION), done, run_here)
 
 
+@contextmanager
+def extended(
+    settings: Settings, kinds: StageTypes, table: str, execute: Executor = run_here
+) -> Iterator[tuple[BuildFolder, Tables, dict[str, Counts]]]:
+    """Run further stages on a finished build's links, let the caller write files, and add `table` to the database."""
+    folder = BuildFolder(settings.folder)
+    stages = prepare(settings, kinds)
+    with _explained_failures(), folder.claimed():
+        shards = folder.require_finished().shards
+        linked = {stage.name: folder.require_shards(stage.name, shards[stage.name]) for stage in LINKING}
+        done: dict[str, list[Record]] = {}
+        for stage in stages:
+            done[stage.name] = _run_stage(stage, folder, _tables(folder, linked | done), execute)
+        yield folder, _tables(folder, done), {name: Counts.total(records) for name, records in done.items()}
+        records = [record for records in done.values() for record in records]
+        extension = Extension(
+            made_from=_linking_shards(linked),
+            shards=[record.fingerprint for record in records],
+            table=table,
+            table_shards=[record.fingerprint for record in records if table in record.files],
+        )
+        _add_table(folder, extension)
+        folder.redescribe(extension=extension)
+
+
 def _finish(
     folder: BuildFolder,
     settings: Settings,
@@ -70,7 +98,31 @@ def _finish(
         folder, settings, _tables(folder, done), {name: Counts.total(done[name]) for name in done if done[name]}
     )
     folder.conclude(settings, done)
+    if extension := folder.describe().extension:
+        _add_table(folder, extension)
+        if extension.made_from != _linking_shards(done):
+            console.print(f"{folder.nary} and {extension.table} are of earlier inputs. `hyperred nary` renews them.")
     return report
+
+
+def _linking_shards(done: Mapping[str, Sequence[Record]]) -> list[str]:
+    return [record.fingerprint for stage in LINKING for record in done[stage.name]]
+
+
+def _add_table(folder: BuildFolder, extension: Extension) -> None:
+    """Replace the database by a copy that has the table, so that whoever has it open is in nobody's way."""
+    files = [folder.table_file(extension.table, fingerprint) for fingerprint in extension.table_shards]
+    if not all(file.exists() for file in files):
+        console.print(f"The files of {extension.table} are gone, so the database lacks it. `hyperred nary` renews it.")
+        return
+    copy = shutil.copyfile(folder.database, folder.scratch_path())
+    with duckdb.connect() as connection:
+        database.create_view(connection, "added", files)
+        connection.execute(f"ATTACH {database.quoted(copy)} AS build")
+        connection.execute(f"CREATE OR REPLACE TABLE build.{extension.table} AS FROM added")
+        connection.execute("DETACH build")
+    folder.database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+    folder.move_in(copy, folder.database)
 
 
 def _run_stage(stage: Stage[Any], folder: BuildFolder, tables: Tables, execute: Executor) -> list[Record]:

@@ -1,0 +1,121 @@
+"""The file format of Wiki-90k and WF-20k, which is that of Peng et al. (2017). Needs no torch."""
+
+import codecs
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from cubere.data import SPLITS
+from cubere.errors import CubeREError
+
+ARITY = 3
+NO_RELATION = "N/A"
+
+_FILE_NAMES = ("{}.json", "{}", "{}_red.json")
+"""Ours and WF-20k's, Wiki-90k's, and the name that the authors' settings give WF-20k's."""
+
+Ids = tuple[str, ...]
+
+
+class Arc(Struct, rename="camel", gc=False):
+    label: str
+    to_index: int  # negative for the arc above a root
+
+
+class Node(Struct, rename="camel", kw_only=True, gc=False):
+    index: int  # in the whole paragraph
+    index_inside_sentence: int = 0
+    label: str  # the word
+    lemma: str
+    postag: str | None = None
+    nertag: str | None = None
+    arcs: list[Arc]
+
+
+class ParsedSentence(Struct, kw_only=True):
+    root: int | None = None
+    nodes: list[Node]
+
+
+class Entity(Struct):
+    id: str
+    indices: Annotated[tuple[int, ...], Meta(min_length=1)]
+    mention: str = ""
+
+
+class Record(Struct, rename="camel", kw_only=True):
+    """An element of a file. Its sentences stay undecoded, since every tuple of a paragraph repeats them."""
+
+    article: str = ""
+    entities: Annotated[list[Entity], Meta(min_length=ARITY, max_length=ARITY)]
+    relation_label: str = NO_RELATION
+    sentences: Raw
+
+
+class Example(NamedTuple):
+    entities: list[Entity]
+    paragraph: int
+
+    @property
+    def ids(self) -> Ids:
+        return tuple(entity.id for entity in self.entities)
+
+
+class Split(NamedTuple):
+    paragraphs: list[list[Node]]
+    examples: list[Example]
+    labels: dict[Ids, str]  # of each tuple, which may have several examples
+
+    @property
+    def relations(self) -> list[str]:
+        return sorted(set(self.labels.values()) - {NO_RELATION})
+
+
+def read_splits(folder: Path) -> dict[str, Split]:
+    """Read a dataset's folder, or that of the build around it. A missing dev or test is empty."""
+    if (folder / "nary").is_dir():
+        folder /= "nary"
+    found = {
+        split: [path for name in _FILE_NAMES if (path := folder / name.format(split)).is_file()] for split in SPLITS
+    }
+    if not found["train"]:
+        raise CubeREError(f"{folder} has no train.json. `hyperred nary` writes one from a build")
+    return {split: read_split(paths[0]) if paths else Split([], [], {}) for split, paths in found.items()}
+
+
+def read_split(path: Path) -> Split:
+    split = Split([], [], {})
+    numbers: dict[bytes, int] = {}
+    try:
+        records = msgspec.json.decode(path.read_bytes().removeprefix(codecs.BOM_UTF8), type=list[Record])
+    except ValueError as error:
+        raise CubeREError(f"{path} is not a JSON list in the format of Wiki-90k: {error}") from None
+    for place, record in enumerate(records, start=1):
+        try:
+            number = numbers.setdefault(bytes(record.sentences), len(numbers))
+            if number == len(split.paragraphs):
+                split.paragraphs.append(_nodes(record.sentences))
+            example = Example(record.entities, number)
+            _check_indices(record.entities, len(split.paragraphs[number]))
+            if (label := split.labels.setdefault(example.ids, record.relation_label)) != record.relation_label:
+                raise ValueError(f"its tuple is labelled both {label} and {record.relation_label}")
+        except ValueError as error:
+            raise CubeREError(f"{path}, example {place}: {error}") from None
+        split.examples.append(example)
+    return split
+
+
+def _nodes(sentences: Raw) -> list[Node]:
+    nodes = [node for sentence in msgspec.json.decode(sentences, type=list[ParsedSentence]) for node in sentence.nodes]
+    if any(arc.to_index >= len(nodes) for node in nodes for arc in node.arcs):
+        raise ValueError(f"an arc points beyond its {len(nodes)} tokens")
+    return nodes
+
+
+def _check_indices(entities: Sequence[Entity], length: int) -> None:
+    for entity in entities:
+        if min(entity.indices) < 0 or max(entity.indices) >= length:
+            raise ValueError(f"the indices of {entity.id} lie outside its {length} tokens")

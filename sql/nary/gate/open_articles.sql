@@ -1,0 +1,17 @@
+-- One row per article that has an item for each slot of some relation, as the `tag` stage reads it.
+WITH present AS (
+    SELECT title, item_id FROM links UNION SELECT title, item_id FROM articles WHERE item_id IS NOT NULL
+),
+passed AS (
+    SELECT title
+    FROM present JOIN fillers USING (item_id)
+    GROUP BY title, relation
+    HAVING count(DISTINCT slot) = 3 AND count(DISTINCT item_id) >= 3
+)
+SELECT
+    title,
+    list_sort(list({start: start, stop: stop, value: item_id, source: source})) AS named,
+    []::VARCHAR[] AS strings
+FROM links SEMI JOIN passed USING (title)
+GROUP BY title
+ORDER BY title

@@ -1,0 +1,28 @@
+-- One row per example: a tuple in a paragraph. The orders of the same three items share a split, since one gives
+-- another away. `only_across_sentences` is true of a tuple that no sentence anywhere mentions whole.
+WITH tuples AS (
+    SELECT item_ids, relation, NOT bool_or(in_one_sentence) AS only_across_sentences
+    FROM offered_tuples
+    GROUP BY item_ids, relation
+),
+sampled AS (
+    FROM tuples
+    QUALIFY relation IS NOT NULL
+        OR row_number() OVER (PARTITION BY relation ORDER BY shuffled('sample ' || tuple_key(item_ids)))
+            <= getvariable('negatives') * count(relation) OVER ()
+),
+capped AS (
+    SELECT sampled.*, title, paragraph, in_one_sentence
+    FROM sampled JOIN offered_tuples USING (item_ids)
+    QUALIFY row_number() OVER (PARTITION BY item_ids ORDER BY shuffled(title || '#' || paragraph))
+        <= getvariable('most_paragraphs')
+)
+SELECT
+    relation,
+    item_ids,
+    ['train', 'train', 'train', 'dev', 'test'][
+        1 + ('0x' || left(shuffled('split ' || tuple_key(list_sort(item_ids))), 8))::BIGINT % 5
+    ] AS split,
+    title, paragraph, text, in_one_sentence, only_across_sentences
+FROM capped JOIN paragraphs USING (title, paragraph)
+ORDER BY title, paragraph, item_ids

@@ -1,0 +1,41 @@
+-- One row per paragraph and tuple that may become an example: each fact, and a bounded number of near misses. Those are
+-- the fitting tuples that are no facts, and after them the tuples that differ from a fitting one in a single item.
+WITH varied AS (
+    SELECT title, paragraph, item_ids[:slot - 1] || [item_id] || item_ids[slot + 1:] AS item_ids,
+        item_id = item_ids[slot] AS fits
+    FROM fitting_tuples JOIN paragraph_items USING (title, paragraph), range(1, 4) AS slots(slot)
+),
+candidates AS MATERIALIZED (
+    SELECT title, paragraph, item_ids, bool_or(fits) AS fits
+    FROM varied
+    WHERE list_unique(item_ids) = 3
+    GROUP BY title, paragraph, item_ids
+),
+-- The format gives a tuple one label, so the relation that is defined first wins.
+labels AS (
+    SELECT item_ids, arg_min(relation, first_statement) AS relation, count(*) AS relations
+    FROM true_tuples
+    GROUP BY item_ids
+),
+judged AS (
+    SELECT
+        candidates.*,
+        relation,
+        relations,
+        list_has_any(list_intersect(a.sentences, b.sentences), c.sentences) AS in_one_sentence,
+        told_apart(a.tokens, b.tokens, c.tokens) AS is_usable
+    FROM candidates
+    JOIN paragraph_items AS a ON (a.title, a.paragraph, a.item_id) = (candidates.title, candidates.paragraph, item_ids[1])
+    JOIN paragraph_items AS b ON (b.title, b.paragraph, b.item_id) = (candidates.title, candidates.paragraph, item_ids[2])
+    JOIN paragraph_items AS c ON (c.title, c.paragraph, c.item_id) = (candidates.title, candidates.paragraph, item_ids[3])
+    LEFT JOIN labels USING (item_ids)
+)
+SELECT
+    title, paragraph, item_ids, relation, relations, in_one_sentence,
+    count(*) OVER (PARTITION BY title, paragraph) AS candidates
+FROM judged
+WHERE is_usable
+QUALIFY relation IS NOT NULL OR row_number() OVER (
+    PARTITION BY title, paragraph, relation ORDER BY fits DESC, shuffled('offer ' || tuple_key(item_ids))
+) <= getvariable('most_negatives')
+ORDER BY title, paragraph, item_ids

@@ -13,6 +13,7 @@ from cubere.data import read_sentences
 from cubere.errors import CubeREError, require_training_extra
 from cubere.files import replacing
 from cubere.models import DEFAULT_MODEL, MODELS
+from cubere.nary.cli import add_commands
 from cubere.passages import read_passages, split_text
 from cubere.scoring import Score, one_label_per_cell, score
 
@@ -68,6 +69,8 @@ def _parser() -> ArgumentParser:
     compare.add_argument("--by-label", action="store_true", help="also list each relation and qualifier")
     compare.add_argument("--one-label-per-cell", action="store_true", help="reduce the gold as the paper did")
     compare.add_argument("--json", action="store_true", help="print all scores as JSON")
+
+    add_commands(commands.add_parser("nary", help="the same for ternary facts, which may span sentences"))
     return parser
 
 

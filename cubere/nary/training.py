@@ -1,0 +1,112 @@
+"""A training run and its checkpoint, in a folder like that of any other model."""
+
+import hashlib
+import json
+import math
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypedDict, cast
+
+import msgspec
+import torch
+from rich.console import Console
+from rich.progress import track
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+
+from cubere.errors import CubeREError, first_line
+from cubere.extractor import DESCRIPTION, FORMAT_VERSION, WEIGHTS
+from cubere.files import replacing, write_json
+from cubere.nary.data import Split, read_splits
+from cubere.nary.model import LowerArity
+from cubere.nary.recipe import Recipe
+from cubere.nary.scoring import Scores
+from cubere.nary.trainer import Trainer
+from cubere.nary.vocabulary import count_words, read_glove
+from cubere.training import SCORES, _holds_run, _start_run
+
+_console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
+
+
+class Results(TypedDict):
+    """The kept checkpoint's scores, None for a split without positives, and how it was trained."""
+
+    dev: Scores | None
+    test: Scores | None
+    best_epoch: int
+    recipe: dict[str, Any]
+
+
+def train(
+    data: Path, out: Path, recipe: Recipe, *, glove: Path | None = None, seed: int = 0, overwrite: bool = False
+) -> Results:
+    """Train on the train split, keep in `out` the epoch with the best mean average precision on dev, and score it."""
+    splits = read_splits(data)
+    vectors = read_glove(glove, count_words(splits.values())) if glove else {}
+    digest = hashlib.sha256()
+    for split in splits.values():
+        digest.update(msgspec.msgpack.encode(split))
+    run = {"format_version": FORMAT_VERSION, "model": LowerArity.name, "seed": seed, **asdict(recipe)}
+    run |= {"data": digest.hexdigest(), "glove": hashlib.sha256(b"".join(map(bytes, vectors.values()))).hexdigest()}
+    if _holds_run(out, run, overwrite) and (out / SCORES).exists():
+        _console.print(f"{out} already holds this run, finished")
+        return cast(Results, json.loads((out / SCORES).read_bytes()))
+
+    trainer = Trainer(splits["train"], recipe, seed=seed, device=_device(), vectors=vectors)
+    _console.print("Tuples: " + ", ".join(f"{len(split.labels):,} {name}" for name, split in splits.items()))
+    _console.print(f"Words: {len(trainer.model.words):,}, of which {len(vectors):,} have pretrained vectors")
+    _console.print(f"Training {recipe.losses} on {_device()}, {trainer.steps_per_epoch:,} steps an epoch")
+    _start_run(out, run)
+    best_epoch = _fit(trainer, splits["dev"], out)
+    kept = load(out)
+    dev, test = kept.evaluate(splits["dev"]), kept.evaluate(splits["test"])
+    results = Results(dev=dev, test=test, best_epoch=best_epoch, recipe=asdict(recipe))
+    write_json(out / SCORES, results)
+    return results
+
+
+def save(model: LowerArity, folder: Path) -> None:
+    with replacing(folder / WEIGHTS) as partial:
+        # Copies, since on a GPU an LSTM's weights are views of one buffer, which safetensors refuses.
+        save_file({name: weights.cpu().clone() for name, weights in model.state_dict().items()}, partial)
+    settings = {**model.settings, "relations": model.relations, "words": model.words}
+    write_json(folder / DESCRIPTION, {"format_version": FORMAT_VERSION, "model": model.name, "settings": settings})
+
+
+def load(folder: Path) -> LowerArity:
+    """Load a checkpoint, on a GPU if there is one."""
+    if not (folder / DESCRIPTION).is_file():
+        raise CubeREError(f"{folder} is not a model: it has no {DESCRIPTION}")
+    try:
+        description = json.loads((folder / DESCRIPTION).read_bytes())
+        if (version := description["format_version"]) != FORMAT_VERSION:
+            raise CubeREError(f"{folder} has checkpoint format {version}, but this release reads {FORMAT_VERSION}")
+        if description["model"] != LowerArity.name:
+            raise CubeREError(f"{folder} holds a {description['model']} model, which `cubere predict` runs")
+        model = LowerArity(**description["settings"])
+        model.load_state_dict(load_file(folder / WEIGHTS))
+    except (KeyError, TypeError, ValueError, RuntimeError, OSError, SafetensorError) as error:
+        raise CubeREError(f"the model in {folder} is damaged: {first_line(error)}") from None
+    return model.to(_device())
+
+
+def _fit(trainer: Trainer, dev: Split, out: Path) -> int:
+    """Save the best epoch, or the last if dev has no positives, and return its number."""
+    model, epochs = trainer.model, trainer.recipe.epochs
+    facts = model.facts(dev) if dev.relations else None
+    best, best_epoch = 0.0, 0
+    for epoch in range(1, epochs + 1):
+        steps = track(trainer.epoch(), f"Epoch {epoch}", trainer.steps_per_epoch, console=_console, transient=True)
+        if not math.isfinite(loss := torch.stack(list(steps)).mean().item()):
+            raise CubeREError(f"the loss is {loss} in epoch {epoch}: lower the learning rate")
+        scores = model.evaluate(dev, facts)
+        average = scores["average"] if scores else 0.0
+        _console.print(f"Epoch {epoch}/{epochs}: loss {loss:.4f}" + (f", dev MAP {average:.3f}" if scores else ""))
+        if average >= best:
+            best, best_epoch = average, epoch
+            save(model, out)
+    return best_epoch
+
+
+def _device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"

@@ -36,6 +36,6 @@ def takes_settings(*names: str) -> Callable[[Callable[..., Result]], Callable[..
 def _parameter(name: str) -> Parameter:
     field = Settings.model_fields[name]
     default = f" The default is {field.default}." if field.default else ""
-    accepted = field.annotation | str if get_origin(field.annotation) is list else field.annotation  # type: ignore[operator]
-    annotation = Annotated[accepted | None, Field(description=f"{field.description}{default}")]  # type: ignore[name-defined]
+    accepted: Any = field.annotation | str if get_origin(field.annotation) is list else field.annotation
+    annotation: Any = Annotated[accepted | None, Field(description=f"{field.description}{default}")]
     return Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=annotation)

@@ -50,7 +50,7 @@ def _dask_runner(address: str) -> TaskRunner[Any]:
     """Connect to a cluster. When one of its workers dies, Dask gives that worker's shards to another."""
     try:
         from distributed import Client
-        from prefect_dask import DaskTaskRunner
+        from prefect_dask.task_runners import DaskTaskRunner
     except ImportError:
         raise BuildError("--dask needs the dask extra: run pip install '.[dask]' in the hyperred checkout.") from None
     try:

@@ -1,7 +1,7 @@
 """What taggers read and what they yield."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -65,3 +65,10 @@ class Article:
     @cached_property
     def sentences(self) -> list[Span]:
         return list(sentence_spans(self.text, [*(link[:2] for link in self.links), *self.bold]))
+
+
+Linker = Callable[[Article], Iterable[Mention]]
+"""Finds an article's mentions of items."""
+
+Coreference = Callable[[Article, Sequence[Mention]], Iterable[Mention]]
+"""Given those mentions, finds the pronouns that stand for their items or for the article's subject."""

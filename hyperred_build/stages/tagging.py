@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from hyperred_build.manifest import Counts, Record
 from hyperred_build.mentions import trained
 from hyperred_build.mentions.annotator import Annotator, Answer, duration, too_many
-from hyperred_build.mentions.article import Article, EditorLink, KnownItem, Mention
+from hyperred_build.mentions.article import Article, Coreference, EditorLink, KnownItem, Linker, Mention
 from hyperred_build.mentions.chains import Chains, chained_pronouns, tokenised
 from hyperred_build.mentions.corenlp import CoreNLP
 from hyperred_build.mentions.literals import find_literals, find_strings
@@ -27,7 +27,6 @@ from hyperred_build.tables import Tables
 
 class LinkItems(TableStage):
     name = "link"
-    version = 2
     depends_on = ("linker",)
     reads_by_part = ("articles", "link_targets", "known_items")
     writes = (Link,)
@@ -45,24 +44,26 @@ class LinkItems(TableStage):
         return [Tables({**part.files, **titles}) for part in super().shards(tables)]
 
     def run(self, inputs: Tables, output: Output) -> None:
-        dropped = output.counts.dropped
-        spotted = self._spot(inputs, output)
+        link = self._linker(inputs, output)
         for article, _ in read_articles(inputs):
             output.counts.read["articles"] += 1
-            mentions = spotted.get(article.title, [])
-            if self.settings.linker != "spotlight-only":
-                dropped["link to a page without an item"] += sum(not link.item_id for link in article.links)
-                embedded = link_names(article)
-                mentions = sorted(added_to(embedded, mentions, article, dropped)) if mentions else embedded
-            output.add(Link(article.title, start, stop, item, source) for start, stop, _, item, source, _ in mentions)
+            output.counts.dropped["link to a page without an item"] += sum(not each.item_id for each in article.links)
+            output.add(Link(article.title, *found[:2], found.value, found.source) for found in link(article))
 
     def check(self, shards: Iterable[tuple[Tables, Record]]) -> None:
         _review_failures(self.spotlight(), [record for _, record in shards])
 
-    def _spot(self, inputs: Tables, output: Output) -> dict[str, list[Mention]]:
-        """Return Spotlight's mentions by article. Its titles are years old, so they go through the redirects."""
+    def _linker(self, inputs: Tables, output: Output) -> Linker:
         if not (spotlight := self.spotlight()):
-            return {}
+            return link_names
+        spotted = self._spot(spotlight, inputs, output)
+        if self.settings.linker == "spotlight-only":
+            return lambda article: spotted.get(article.title, [])
+        dropped = output.counts.dropped
+        return lambda article: sorted(added_to(link_names(article), spotted.get(article.title, []), article, dropped))
+
+    def _spot(self, spotlight: Spotlight, inputs: Tables, output: Output) -> dict[str, list[Mention]]:
+        """Return Spotlight's mentions by article. Its titles are years old, so they go through the redirects."""
         texts = {row["title"]: row["text"] for row in inputs.rows("articles")}
         answers = _answers(spotlight, texts, output)
         titles = pa.array({spot.title for spots in answers.values() for spot in spots}, pa.string())
@@ -78,7 +79,6 @@ class Tag(TableStage):
     """Add dates, numbers, strings and pronouns to the links of the articles that passed the gate."""
 
     name = "tag"
-    version = 2
     depends_on = ("coref", "spacy_model")
     reads_by_part = ("articles", "link_targets", "known_items", "spotted_items", "open_articles")
     writes = (Sentence, SentenceMention)
@@ -106,14 +106,12 @@ class Tag(TableStage):
         opened = {row["title"]: row for row in inputs.rows("open_articles")}
         spotted = [KnownItem(**row) for row in inputs.rows("spotted_items")]
         articles = [(article, row) for article, row in read_articles(inputs, spotted) if article.title in opened]
-        chains: dict[str, Chains] = {}
-        if resolver := self.resolver():
-            chains = _answers(resolver, {each.title: tokenised(each) for each, _ in articles if each.sentences}, output)
+        resolve = self._coreference([article for article, _ in articles], output)
         for article, row in articles:
             output.counts.read["articles"] += 1
             gate = opened[article.title]
             named = [Mention(kind="item", **link) for link in gate["named"]]
-            mentions = [*named, *self._pronouns(article, named, chains.get(article.title)), *find_literals(article)]
+            mentions = [*named, *resolve(article, named), *find_literals(article)]
             mentions += find_strings(article, gate["strings"])
             if self.settings.spacy_model:
                 mentions += trained.find_entities(article, self.settings.spacy_model)
@@ -122,10 +120,12 @@ class Tag(TableStage):
     def check(self, shards: Iterable[tuple[Tables, Record]]) -> None:
         _review_failures(self.resolver(), [record for _, record in shards])
 
-    def _pronouns(self, article: Article, named: Sequence[Mention], chains: Chains | None) -> Iterable[Mention]:
-        if self.settings.coref == "rules":
-            return resolve_pronouns(article, named)
-        return chained_pronouns(article, named, chains, self.settings.coref) if chains else ()
+    def _coreference(self, articles: Sequence[Article], output: Output) -> Coreference:
+        name, resolver = self.settings.coref, self.resolver()
+        if resolver is None:
+            return resolve_pronouns if name == "rules" else lambda article, named: ()
+        chains = _answers(resolver, {each.title: tokenised(each) for each in articles if each.sentences}, output)
+        return lambda article, named: chained_pronouns(article, named, chains.get(article.title, []), name)
 
     @cached_property
     def _seconds_an_article(self) -> float | None:

@@ -1,0 +1,65 @@
+import json
+
+import pytest
+
+from cubere.cli import main
+from tests.nary.examples import write_dataset
+
+pytest.importorskip("torch")
+
+QUICK = ["--dimension", "16", "--rate", "0.01", "--batch-size", "100", "--epochs", "5"]
+
+
+def nary(*arguments):
+    main(["nary", *map(str, arguments)])
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = write_dataset(tmp_path_factory.mktemp("run"))
+    (folder / "glove.txt").write_text("taught 1 0 0 1 0 1\nhired 0 1 0 0 1 0\nmet 0 0 1 1 1 0\n")
+    nary("train", folder, "--out", folder / "model", "--glove", folder / "glove.txt", *QUICK)
+    return folder
+
+
+def test_predicting_and_scoring_give_the_scores_of_training(run, tmp_path, capsys):
+    nary("predict", run / "model", "--input", run / "test.json", "--out", tmp_path / "predicted.jsonl")
+    nary("score", tmp_path / "predicted.jsonl", run / "test.json", "--json")
+    scores = json.loads(capsys.readouterr().out)
+    assert scores == json.loads((run / "model/scores.json").read_text())["test"]
+    assert scores["average"] > 0.9
+    assert json.loads((run / "model/cubere.json").read_text())["settings"]["word_dimension"] == 6
+    with pytest.raises(SystemExit, match="differ in 120 tuples"):
+        nary("score", tmp_path / "predicted.jsonl", run / "dev.json")
+
+
+def test_a_finished_run_is_reported_and_another_does_not_replace_it(run, capsys):
+    arguments = ["train", run, "--out", run / "model", "--glove", run / "glove.txt", *QUICK]
+    nary(*arguments, "--losses", "n,b,u")
+    assert "already holds this run" in capsys.readouterr().err
+    with pytest.raises(SystemExit, match="differs in losses"):
+        nary(*arguments, "--losses", "U")
+
+
+def test_a_model_is_trained_without_dev_or_test(run, tmp_path, capsys):
+    (tmp_path / "train.json").write_bytes((run / "train.json").read_bytes())
+    nary("train", tmp_path, "--out", tmp_path / "model", *QUICK, "--epochs", "2", "--losses", "B")
+    assert "epoch 2" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("train {run} --out {run}/new --losses X", "some of U, B and N"),
+        ("train {run} --out {run}/new --epochs 0", "epochs must be more than 0"),
+        ("train {run}/model --out {run}/new", "no train.json"),
+        ("train {run} --out {run}", "something other than a training run"),
+        ("predict {run} --input {run}/dev.json", "not a model"),
+        ("predict {run}/model --input {run}/glove.txt", "not a JSON list"),
+        ("predict {run}/model --input {run}/dev.json --out {run}/dev.json", "other than the input"),
+        ("score {run}/glove.txt {run}/dev.json", "line 1"),
+    ],
+)
+def test_a_mistake_ends_in_one_line(run, arguments, message):
+    with pytest.raises(SystemExit, match=message):
+        nary(*(word.format(run=run) for word in arguments.split()))

@@ -14,6 +14,9 @@ from cubere.data import Fact
 Arrays = dict[str, NDArray[Any]]
 Batch = dict[str, Tensor]
 
+PADDING = -100
+"""The label that cross-entropy ignores."""
+
 LENGTH_STEP = 16
 """Fixed shapes are padded to multiples of this, so that a few CUDA graphs cover all batches."""
 
@@ -29,6 +32,7 @@ class Window(NamedTuple):
     pieces: list[int]
     first_pieces: list[int]
     facts: tuple[Fact, ...]
+    tokens: tuple[str, ...]
 
     @property
     def words(self) -> int:
@@ -83,6 +87,11 @@ def to_device(arrays: Arrays, device: torch.device) -> Batch:
     if device.type == "cuda":
         return {name: tensor.pin_memory().to(device, non_blocking=True) for name, tensor in tensors.items()}
     return {name: tensor.to(device) for name, tensor in tensors.items()}
+
+
+def pick(vectors: Tensor, places: Tensor) -> Tensor:
+    """Select some of each row's vectors: (rows, n, width) and (rows, m) to (rows, m, width)."""
+    return vectors.gather(1, places[..., None].expand(-1, -1, vectors.shape[-1]))
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

@@ -46,12 +46,26 @@ def _parser() -> ArgumentParser:
     train.add_argument("--model", choices=MODELS, default=DEFAULT_MODEL, help="default: %(default)s")
     train.add_argument("--encoder", metavar="NAME", help="a Hugging Face encoder or its folder; default: the paper's")
     train.add_argument("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
-    train.add_argument("--overwrite", action="store_true", help="replace a run with other data or settings")
-    recipe = train.add_argument_group("recipe", "by default chosen from the size of the data and of the encoder")
-    recipe.add_argument("--epochs", type=int, metavar="N")
-    recipe.add_argument("--batch-size", type=int, metavar="N", help="sentences a step, over all devices")
-    recipe.add_argument("--encoder-rate", type=float, metavar="RATE", help="the encoder's learning rate")
-    recipe.add_argument("--head-rate", type=float, metavar="RATE", help="the learning rate of the layers above it")
+    train.add_argument("--pruning", type=_count, metavar="N", help="words that cubere keeps (20), or spans (10)")
+
+    several = commands.add_parser("compare", help="train several models and print the paper's tables, or resume that")
+    several.set_defaults(command=_compare)
+    several.add_argument("data", help="as for train, with dev and test splits")
+    several.add_argument("--out", type=Path, required=True, metavar="DIR", help="where the runs go")
+    several.add_argument("--models", nargs="+", default=[*MODELS], metavar="NAME[=ENCODER]", help=" ".join(MODELS))
+    several.add_argument("--seeds", type=_count, default=5, metavar="N", help="how many; default: %(default)s")
+    several.add_argument("--prunings", nargs="+", type=_count, default=[], metavar="N", help="sizes to sweep")
+    several.add_argument("--shares", nargs="+", type=_share, default=[], metavar="P", help="of train, to sweep")
+    several.add_argument("--gold-spans", action="store_true", help="also score span with the gold entities given")
+    several.add_argument("--one-label-per-cell", action="store_true", help="reduce the gold as the paper did")
+
+    for command in (train, several):
+        command.add_argument("--overwrite", action="store_true", help="replace a run with other data or settings")
+        recipe = command.add_argument_group("recipe", "by default chosen from the size of the data and of the encoder")
+        recipe.add_argument("--epochs", type=int, metavar="N")
+        recipe.add_argument("--batch-size", type=int, metavar="N", help="sentences a step, over all devices")
+        recipe.add_argument("--encoder-rate", type=float, metavar="RATE", help="the encoder's learning rate")
+        recipe.add_argument("--head-rate", type=float, metavar="RATE", help="the learning rate of the layers above it")
 
     predict = commands.add_parser("predict", help="extract facts from text")
     predict.set_defaults(command=_predict)
@@ -60,7 +74,7 @@ def _parser() -> ArgumentParser:
     source.add_argument("--text", help="one or more sentences")
     source.add_argument("--input", type=Path, metavar="FILE", help='plain text, or JSON Lines of "text" or "tokens"')
     predict.add_argument("--out", type=Path, metavar="FILE", help="write JSON Lines here, instead of printing facts")
-    predict.add_argument("--threshold", type=_share, default=0.0, help="the least confidence to keep, from 0 to 1")
+    predict.add_argument("--threshold", type=_share, help="the least confidence to keep; default: the model's own")
 
     compare = commands.add_parser("score", help="score predictions against gold facts")
     compare.set_defaults(command=_score)
@@ -88,6 +102,18 @@ def _train(arguments: Namespace) -> None:
     print(f"The model of epoch {results['best_epoch']} is in {arguments.out}")
     if rows:
         print(_table("", rows))
+    _report_dropped(results["dropped"])
+
+
+def _compare(arguments: Namespace) -> None:
+    from cubere.comparison import compare, variants
+    from cubere.tables import paper_tables
+
+    chosen = variants(arguments.models, arguments.prunings, arguments.shares)
+    require_training_extra()
+    names = ("seeds", "overwrite", "epochs", "batch_size", "encoder_rate", "head_rate")
+    runs = compare(arguments.data, arguments.out, chosen, **{name: getattr(arguments, name) for name in names})
+    print(paper_tables(runs, one_label_per_cell=arguments.one_label_per_cell, gold_spans=arguments.gold_spans))
 
 
 def _predict(arguments: Namespace) -> None:
@@ -112,6 +138,12 @@ def _predict(arguments: Namespace) -> None:
                     sys.stdout.writelines(f"{extraction}\n" for extraction in passage.extractions(its_facts))
     if out or not facts:
         print(f"Sentences read: {sentences:,}. Facts found: {facts:,}.", file=sys.stderr)
+    _report_dropped(model.dropped)
+
+
+def _report_dropped(dropped: Mapping[str, int]) -> None:
+    for reason, count in dropped.items():
+        print(f"Written facts that were dropped, {reason}: {count:,}", file=sys.stderr)
 
 
 def _score(arguments: Namespace) -> None:
@@ -149,6 +181,12 @@ def _table(title: str, rows: Mapping[str, Score]) -> str:
             line(name, (f"{row['precision']:.3f}", f"{row['recall']:.3f}", f"{row['f1']:.3f}", f"{row['gold']:,}"))
         )
     return "\n".join(lines)
+
+
+def _count(text: str) -> int:
+    if (count := int(text)) < 1:
+        raise ArgumentTypeError(f"{text} is less than 1")
+    return count
 
 
 def _share(text: str) -> float:

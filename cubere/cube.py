@@ -4,18 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from cubere.batches import Arrays, Batch, Group, Window
+from cubere.batches import PADDING, Arrays, Batch, Group, Window, pick, to_device
 from cubere.decoding import ENTITY, FIRST_QUALIFIER, FIRST_RELATION, NULL, PrunedScores, decode, outer
 from cubere.encoder import WordEncoder
 from cubere.extractor import Extractor, Found
 
 _PAIR_WIDTH = 150
 _EPSILON = 1e-12
-_PADDING = -100
-"""The label that cross-entropy ignores."""
 
 
 class PairLayer(nn.Module):
@@ -49,52 +48,46 @@ class CubeRE(Extractor):
     default_encoder = "google-bert/bert-base-uncased"
 
     def __init__(
-        self, encoder: WordEncoder, *, relations: list[str], qualifiers: list[str], dropout: float, kept_words: int = 20
+        self, encoder: WordEncoder, *, relations: list[str], qualifiers: list[str], dropout: float, pruning: int = 20
     ) -> None:
-        super().__init__(encoder, relations=relations, qualifiers=qualifiers, dropout=dropout, kept_words=kept_words)
-        self.kept_words = kept_words
-        table_classes, cube_classes = FIRST_RELATION + len(relations), FIRST_QUALIFIER + len(qualifiers)
+        super().__init__(encoder, relations=relations, qualifiers=qualifiers, dropout=dropout, pruning=pruning)
+        self.kept_words = pruning
         self.table_pairs = PairLayer(encoder.width, dropout)
-        self.table_head = nn.Sequential(_linear(_PAIR_WIDTH, table_classes), nn.LayerNorm(table_classes, eps=_EPSILON))
+        self.table_head = table_head(len(relations))
         self.cube_pairs = PairLayer(encoder.width, dropout)
-        self.bilinear = nn.Parameter(torch.zeros(cube_classes, _PAIR_WIDTH, encoder.width))
+        self.bilinear = nn.Parameter(torch.zeros(FIRST_QUALIFIER + len(qualifiers), _PAIR_WIDTH, encoder.width))
         self.logit_dropout = nn.Dropout(dropout / 2)
 
     def targets(self, group: Group, batch: Sequence[Window]) -> Arrays:
         """Fill the gold table. The cube stays a list of boxes until pruning has chosen its words."""
-        table = np.full((group.rows, group.words, group.words), _PADDING, np.int16)
         boxes = np.zeros((group.rows, group.facts, 3, 2), np.int64)
         box_labels = np.full((group.rows, 1 + group.facts), NULL, np.int64)
         for row, window in enumerate(group.windows):
-            table[row, : window.words, : window.words] = NULL
-            for start, end in (span for fact in window.facts for span in fact.spans):
-                table[row, start:end, start:end] = ENTITY
             for number, fact in enumerate(window.facts):
-                table[row, slice(*fact.head), slice(*fact.tail)] = FIRST_RELATION + self.relations.index(fact.relation)
                 boxes[row, number] = fact.spans
                 box_labels[row, 1 + number] = FIRST_QUALIFIER + self.qualifiers.index(fact.qualifier)
         cells = np.array([(window.words**2, min(window.words, self.kept_words) ** 3) for window in batch]).sum(0)
-        return {"table": table, "boxes": boxes, "box_labels": box_labels, "cells": cells}
+        return {"table": gold_table(group, self.relations), "boxes": boxes, "box_labels": box_labels, "cells": cells}
 
     def loss(self, batch: Batch) -> Tensor:
         """Equations 6 to 8, each averaged over the cells of the whole batch."""
         words = self.encoder(batch)
         table = self.table_head(self.table_pairs(words))
         positions, real = self.prune(table[..., ENTITY].diagonal(dim1=1, dim2=2), batch["lengths"])
-        cube = self._cube(_select(words, positions))
+        cube = self._cube(pick(words, positions))
         table_loss = self._summed_loss(table, batch["table"].long())
         cube_loss = self._summed_loss(cube, gold_cube(batch, positions, real))
         return table_loss / batch["cells"][0] + cube_loss / batch["cells"][1]
 
-    def find(self, batch: Batch) -> list[Found]:
+    def find(self, group: Group) -> list[Found]:
         """Decode the scores."""
-        return decode(self(batch), self.relations, self.qualifiers)
+        return decode(self(to_device(group.inputs(), self.device)), self.relations, self.qualifiers)
 
     def forward(self, batch: Batch) -> PrunedScores:
         """Score only the cells that decoding reads: the table's diagonal, then all among the kept words."""
         words = self.encoder(batch)
         positions, real = self.prune(self.table_head(self.table_pairs.diagonal(words))[..., ENTITY], batch["lengths"])
-        kept = _select(words, positions)
+        kept = pick(words, positions)
         return PrunedScores(positions, real, self.table_head(self.table_pairs(kept)), self._cube(kept))
 
     def prune(self, entity_scores: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
@@ -114,7 +107,25 @@ class CubeRE(Extractor):
 
     def _summed_loss(self, logits: Tensor, labels: Tensor) -> Tensor:
         logits = self.logit_dropout(logits).flatten(0, -2).float()
-        return functional.cross_entropy(logits, labels.flatten(), ignore_index=_PADDING, reduction="none").sum()
+        return functional.cross_entropy(logits, labels.flatten(), ignore_index=PADDING, reduction="none").sum()
+
+
+def table_head(relations: int) -> nn.Module:
+    """Return equation 3, from pairs to the table's logits, which the authors normalise."""
+    classes = FIRST_RELATION + relations
+    return nn.Sequential(_linear(_PAIR_WIDTH, classes), nn.LayerNorm(classes, eps=_EPSILON))
+
+
+def gold_table(group: Group, relations: list[str]) -> NDArray[np.int16]:
+    """Label the table, (rows, n, n), giving each cell the last relation that covers it."""
+    table = np.full((group.rows, group.words, group.words), PADDING, np.int16)
+    for row, window in enumerate(group.windows):
+        table[row, : window.words, : window.words] = NULL
+        for start, end in (span for fact in window.facts for span in fact.spans):
+            table[row, start:end, start:end] = ENTITY
+        for fact in window.facts:
+            table[row, slice(*fact.head), slice(*fact.tail)] = FIRST_RELATION + relations.index(fact.relation)
+    return table
 
 
 def gold_cube(batch: Batch, positions: Tensor, real: Tensor) -> Tensor:
@@ -125,11 +136,7 @@ def gold_cube(batch: Batch, positions: Tensor, real: Tensor) -> Tensor:
     numbers = torch.arange(1, covered.shape[1] + 1, device=covered.device, dtype=torch.int16)
     labels = batch["box_labels"].gather(1, (covered * numbers[:, None]).amax(1).long())
     real_cells = outer(real, real, real)
-    return labels.view_as(real_cells).masked_fill(~real_cells, _PADDING)
-
-
-def _select(words: Tensor, positions: Tensor) -> Tensor:
-    return words.gather(1, positions[..., None].expand(-1, -1, words.shape[-1]))
+    return labels.view_as(real_cells).masked_fill(~real_cells, PADDING)
 
 
 def _linear(inputs: int, outputs: int) -> nn.Linear:

@@ -48,8 +48,8 @@ def decode(scores: PrunedScores, relations: list[str], qualifiers: list[str]) ->
         return found
 
     regions = [[range(row, row + 1), *(_ranks(span, positions[row]) for span in box)] for row, box in boxes]
-    best_relations = _best_labels(scores.table, [region[:3] for region in regions], FIRST_RELATION)
-    best_qualifiers = _best_labels(scores.cube, regions, FIRST_QUALIFIER)
+    best_relations = best_labels(scores.table, [region[:3] for region in regions], FIRST_RELATION)
+    best_qualifiers = best_labels(scores.cube, regions, FIRST_QUALIFIER)
     for (row, (head, tail, value)), (relation, p), (qualifier, q) in zip(
         boxes, best_relations, best_qualifiers, strict=True
     ):
@@ -81,7 +81,7 @@ def _ranks(span: Span, positions: list[int]) -> range:
     return range(first, first + span[1] - span[0])
 
 
-def _best_labels(logits: Tensor, regions: list[list[range]], first_label: int) -> list[tuple[int, float]]:
+def best_labels(logits: Tensor, regions: list[list[range]], first_label: int) -> list[tuple[int, float]]:
     """Return each region's likeliest label and its mean probability. Only the regions' cells leave the device."""
     cells = [list(product(*region)) for region in regions]
     sizes = [len(region) for region in cells]

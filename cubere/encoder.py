@@ -9,14 +9,17 @@ from typing import Any
 
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from cubere.batches import LENGTH_STEP, Batch, Window
+from cubere.batches import LENGTH_STEP, Batch, Window, pick
 from cubere.data import Sentence
 from cubere.errors import CubeREError, first_line
 
 _LONGEST_WINDOW = 256
 """In pieces. The table grows with its square, and one HyperRED sentence in 5,000 is longer."""
+
+_USUAL_POSITIONS = 1024
+"""For a network that states no limit of its own."""
 
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 """All but cuDNN's kernel, which is compiled anew for every shape."""
@@ -31,18 +34,22 @@ class WordEncoder(nn.Module):
         try:
             self.config = AutoConfig.from_pretrained(source)
             self.tokenizer: Any = AutoTokenizer.from_pretrained(source)
-            network = AutoModel.from_pretrained(source) if pretrained else AutoModel.from_config(self.config)
+            self.network = self._load(source if pretrained else None).float()
         except (OSError, ValueError) as error:
             raise CubeREError(f"cannot load the encoder {source}: {first_line(error)}") from None
-        self.network = (network.get_encoder() if self.config.is_encoder_decoder else network).float()
         self.width: int = self.config.hidden_size
 
         probe = self.tokenizer("a", return_special_tokens_mask=True)
         ordinary = [index for index, special in enumerate(probe.special_tokens_mask) if not special]
         self._opening: list[int] = probe.input_ids[: ordinary[0]]
         self._closing: list[int] = probe.input_ids[ordinary[-1] + 1 :]
-        longest = min(_LONGEST_WINDOW, getattr(self.config, "max_position_embeddings", _LONGEST_WINDOW))
-        self._room = longest - longest % LENGTH_STEP - len(self._opening) - len(self._closing)
+        positions = getattr(self.config, "max_position_embeddings", _USUAL_POSITIONS)
+        self.positions: int = positions - positions % LENGTH_STEP
+        self._room = min(_LONGEST_WINDOW, self.positions) - len(self._opening) - len(self._closing)
+
+    def _load(self, source: str | Path | None) -> Any:
+        network = AutoModel.from_pretrained(source) if source else AutoModel.from_config(self.config)
+        return network.get_encoder() if self.config.is_encoder_decoder else network
 
     def save(self, folder: Path) -> None:
         """Write the configuration and the tokenizer. The weights are saved with the model that holds them."""
@@ -53,7 +60,7 @@ class WordEncoder(nn.Module):
         """Return the vector of each word: (rows, words, width)."""
         with sdpa_kernel(_ATTENTION):
             states: Tensor = self.network(input_ids=batch["pieces"], attention_mask=batch["attended"]).last_hidden_state
-        return states.gather(1, batch["first_pieces"][..., None].expand(-1, -1, self.width))
+        return pick(states, batch["first_pieces"])
 
     def layers_above(self, parameter_name: str) -> int:
         """Count the layers above a parameter's own. Embeddings belong to no layer and get 0."""
@@ -70,8 +77,17 @@ class WordEncoder(nn.Module):
                 pieces = [*self._opening, *chain.from_iterable(words[start:end]), *self._closing]
                 first_pieces = list(accumulate(map(len, words[start : end - 1]), initial=len(self._opening)))
                 facts = tuple(fact.shifted(-start) for fact in sentence.facts if fact.lies_within(start, end))
-                windows.append(Window(number, start, pieces, first_pieces, facts))
+                windows.append(Window(number, start, pieces, first_pieces, facts, sentence.tokens[start:end]))
         return windows
+
+    def framed(self, text: str) -> list[int]:
+        """Return a text's pieces, between the tokenizer's opening and closing ones."""
+        pieces = self.tokenizer(f" {text}".rstrip(), add_special_tokens=False, verbose=False).input_ids
+        return [*self._opening, *pieces, *self._closing]
+
+    def followed_by(self, window: Window, text: str) -> Window:
+        """Let the encoder read a second text after a window's words, as far as its positions reach."""
+        return window._replace(pieces=(window.pieces + self.framed(text)[len(self._opening) :])[: self.positions])
 
     def _pieces(self, words: list[str]) -> dict[str, list[int]]:
         """Give each word at least one piece, and few enough that it leaves room in a window for its neighbours."""
@@ -87,3 +103,13 @@ class WordEncoder(nn.Module):
             end = bisect_right(pieces_before, pieces_before[start] + self._room) - 1
             yield start, end
             start = bisect_left(pieces_before, pieces_before[start] + self._room // 2)
+
+
+class Seq2SeqEncoder(WordEncoder):
+    """Reads words in the same way, but its network also has the decoder."""
+
+    def _load(self, source: str | Path | None) -> Any:
+        if not self.config.is_encoder_decoder:
+            raise ValueError("this model needs a sequence-to-sequence one, such as facebook/bart-base")
+        kind = AutoModelForSeq2SeqLM
+        return kind.from_pretrained(source) if source else kind.from_config(self.config)

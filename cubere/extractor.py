@@ -3,7 +3,8 @@
 import json
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -12,14 +13,15 @@ from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 
-from cubere.batches import CPU_PIECES_AT_ONCE, Arrays, Batch, Group, Window, groups, mixed_precision, to_device
+from cubere.batches import CPU_PIECES_AT_ONCE, Arrays, Batch, Group, Window, groups, mixed_precision
 from cubere.data import Fact, Sentence
 from cubere.encoder import WordEncoder
 from cubere.errors import CubeREError, first_line
 from cubere.files import replacing, write_json
 from cubere.models import model_class
 from cubere.passages import Extraction, split_text
-from cubere.scoring import Scores, score
+from cubere.recipe import Recipe
+from cubere.scoring import Scores, at_least, score_found
 
 FORMAT_VERSION = 1
 DESCRIPTION, WEIGHTS, ENCODER = CHECKPOINT_FILES = ("cubere.json", "model.safetensors", "encoder")
@@ -37,6 +39,9 @@ class Extractor(nn.Module, ABC):
 
     name: ClassVar[str]
     default_encoder: ClassVar[str]
+    encoder_class: ClassVar[type[WordEncoder]] = WordEncoder
+    fixed_shapes: ClassVar[bool] = True
+    """Whether `loss` can be a CUDA graph: its shapes depend only on the group's, and it reads no value back."""
 
     def __init__(self, encoder: WordEncoder, *, relations: list[str], qualifiers: list[str], **settings: Any) -> None:
         """Remember the labels and the subclass's other keyword arguments, from which a checkpoint rebuilds it."""
@@ -45,18 +50,29 @@ class Extractor(nn.Module, ABC):
         self.relations = relations
         self.qualifiers = qualifiers
         self.settings = {**settings, "relations": relations, "qualifiers": qualifiers}
+        self.dropped: Counter[str] = Counter()
+        """How often, and why, some of its output could not be made into a fact."""
+
+    def inputs(self, group: Group) -> Arrays:
+        """Return what the model reads."""
+        return group.inputs()
 
     @abstractmethod
     def targets(self, group: Group, batch: Sequence[Window]) -> Arrays:
-        """Return the gold labels of one group of `batch`, in shapes that depend only on the group's own."""
+        """Return the gold labels of one group of `batch`."""
 
     @abstractmethod
     def loss(self, batch: Batch) -> Tensor:
-        """Return a group's share of its batch's loss. This becomes a CUDA graph, so it must not read values back."""
+        """Return a group's share of its batch's loss."""
 
     @abstractmethod
-    def find(self, batch: Batch) -> list[Found]:
-        """Return the facts in each row."""
+    def find(self, group: Group) -> list[Found]:
+        """Return the facts in each window."""
+
+    @classmethod
+    def adapt(cls, recipe: Recipe) -> Recipe:
+        """Change CubeRE's recipe to suit this model."""
+        return recipe
 
     @classmethod
     def untrained(cls, encoder: WordEncoder, sentences: Sequence[Sentence], **settings: Any) -> Self:
@@ -75,8 +91,8 @@ class Extractor(nn.Module, ABC):
             description = json.loads((folder / DESCRIPTION).read_bytes())
             if (version := description["format_version"]) != FORMAT_VERSION:
                 raise CubeREError(f"{folder} has checkpoint format {version}, but this release reads {FORMAT_VERSION}")
-            encoder = WordEncoder(folder.resolve() / ENCODER, pretrained=False)
-            model = model_class(description["model"])(encoder, **description["settings"])
+            kind = model_class(description["model"])
+            model = kind(kind.encoder_class(folder.resolve() / ENCODER, pretrained=False), **description["settings"])
             load_model(model, folder / WEIGHTS)
         except (KeyError, TypeError, ValueError, RuntimeError, OSError, SafetensorError) as error:
             raise CubeREError(f"the model in {folder} is damaged: {first_line(error)}") from None
@@ -96,32 +112,47 @@ class Extractor(nn.Module, ABC):
         """Where the weights are."""
         return next(self.parameters()).device
 
-    def predict(self, text: str, *, threshold: float = 0.0) -> list[Extraction]:
+    @property
+    def threshold(self) -> float:
+        """The least confidence of a fact that is kept, unless the caller names another."""
+        return float(self.settings.get("threshold", 0.0))
+
+    def predict(self, text: str, *, threshold: float | None = None) -> list[Extraction]:
         """Return the facts in a text of any length whose confidence is at least `threshold`."""
         passages = split_text(text)
         found = self.extract([passage.tokens for passage in passages], threshold=threshold)
         return [fact for passage, facts in zip(passages, found, strict=True) for fact in passage.extractions(facts)]
 
-    @torch.no_grad()
-    def extract(self, sentences: Sequence[Sequence[str]], *, threshold: float = 0.0) -> list[Found]:
+    def extract(self, sentences: Sequence[Sequence[str]], *, threshold: float | None = None) -> list[Found]:
         """Return the facts in each tokenised sentence. Pass many at once: they are batched by length."""
+        found = self.read([Sentence(tuple(tokens)) for tokens in sentences], self.find)
+        return at_least(found, self.threshold if threshold is None else threshold)
+
+    @torch.no_grad()
+    def read(self, sentences: Sequence[Sentence], find: Callable[[Group], list[Found]]) -> list[Found]:
+        """Run `find` over the sentences' windows, and keep each fact's best confidence."""
         self.eval()
-        windows = self.encoder.windows([Sentence(tuple(tokens)) for tokens in sentences])
+        windows = self.encoder.windows(sentences)
         if long := {window.sentence for window in windows if window.offset}:
             logger.warning("Sentences too long for the encoder, and so read in overlapping windows: %d", len(long))
         found: list[Found] = [{} for _ in sentences]
-        budget = _GPU_PIECES_AT_ONCE if self.device.type == "cuda" else CPU_PIECES_AT_ONCE
         with mixed_precision(self.device):
-            for group in groups(windows, budget=budget):
-                for window, facts in zip(group.windows, self.find(to_device(group.inputs(), self.device)), strict=True):
+            for group in self.groups(windows):
+                for window, facts in zip(group.windows, find(group), strict=True):
                     kept = found[window.sentence]
                     for fact, confidence in facts.items():
-                        if confidence >= kept.get(placed := fact.shifted(window.offset), threshold):
+                        if confidence >= kept.get(placed := fact.shifted(window.offset), 0.0):
                             kept[placed] = confidence
         return found
 
+    def groups(self, windows: Iterable[Window]) -> Iterator[Group]:
+        """Cut windows into groups of the size at which this device predicts fastest."""
+        return groups(windows, budget=_GPU_PIECES_AT_ONCE if self.device.type == "cuda" else CPU_PIECES_AT_ONCE)
+
     def evaluate(self, gold: Sequence[Sentence]) -> Scores:
         """Score the model's predictions for these sentences against their facts."""
-        found = self.extract([sentence.tokens for sentence in gold])
-        predicted = [Sentence(sentence.tokens, tuple(facts)) for sentence, facts in zip(gold, found, strict=True)]
-        return score(predicted, gold)
+        return score_found(self.extract([sentence.tokens for sentence in gold]), gold)
+
+    def tune(self, dev: Sequence[Sentence]) -> float:
+        """Fit whatever is chosen on dev rather than learnt, and return the F1 there."""
+        return self.evaluate(dev)["fact"]["f1"]

@@ -8,12 +8,24 @@ from cubere.errors import CubeREError
 if TYPE_CHECKING:
     from cubere.extractor import Extractor
 
-MODELS = {"cubere": "cubere.cube:CubeRE"}
+MODELS = {
+    "cubere": "cubere.cube:CubeRE",
+    "span": "cubere.span:SpanModel",
+    "pipeline": "cubere.pipeline:Pipeline",
+    "generative": "cubere.generative:Generative",
+}
 DEFAULT_MODEL = "cubere"
+PRUNING_MODELS = ("cubere", "span")
+"""Those that take a `pruning` size."""
+
+
+def check_name(name: str) -> str:
+    """Return a model's name, or say that there is none such."""
+    if name not in MODELS:
+        raise CubeREError(f'there is no model "{name}": choose from {", ".join(MODELS)}')
+    return name
 
 
 def model_class(name: str) -> "type[Extractor]":
     """Import the model with this name."""
-    if name not in MODELS:
-        raise CubeREError(f'there is no model "{name}": choose from {", ".join(MODELS)}')
-    return cast("type[Extractor]", resolve_name(MODELS[name]))
+    return cast("type[Extractor]", resolve_name(MODELS[check_name(name)]))

@@ -1,7 +1,7 @@
 """Micro precision, recall and F1 over sets of facts (the paper's section 4.1). Needs no torch."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from typing import TypedDict
 
 from cubere.categories import category
@@ -42,6 +42,25 @@ def score(predicted: Iterable[Sentence], gold: Iterable[Sentence]) -> Scores:
         by_relation=_compare_by(lambda fact: fact.relation, found, wanted),
         by_qualifier=_compare_by(lambda fact: fact.qualifier, found, wanted),
     )
+
+
+def score_found(found: Sequence[Iterable[Fact]], gold: Sequence[Sentence]) -> Scores:
+    """Score the facts found in each gold sentence."""
+    return score((Sentence(sentence.tokens, tuple(facts)) for sentence, facts in zip(gold, found, strict=True)), gold)
+
+
+def at_least(found: Sequence[Mapping[Fact, float]], threshold: float) -> list[dict[Fact, float]]:
+    """Keep each sentence's facts whose confidence reaches the threshold."""
+    return [{fact: confidence for fact, confidence in facts.items() if confidence >= threshold} for facts in found]
+
+
+def best_threshold(found: Sequence[Mapping[Fact, float]], gold: Sequence[Sentence], usual: float) -> float:
+    """Return the threshold with the best fact F1, and among equals the nearest to the usual one.
+
+    The steps are coarse so that a few hundred sentences do not choose by noise.
+    """
+    thresholds = sorted((step / 20 for step in range(1, 20)), key=lambda threshold: abs(threshold - usual))
+    return max(thresholds, key=lambda threshold: score_found(at_least(found, threshold), gold)["fact"]["f1"])
 
 
 def one_label_per_cell(sentence: Sentence) -> Sentence:

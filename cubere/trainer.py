@@ -2,6 +2,8 @@
 
 import json
 import random
+import resource
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import ceil
@@ -15,6 +17,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from cubere.batches import CPU_PIECES_AT_ONCE, Batch, Window, groups, mixed_precision, to_device
+from cubere.encoder import WordEncoder
 from cubere.extractor import Extractor
 from cubere.files import replacing
 from cubere.graphs import Graphed
@@ -44,9 +47,10 @@ class Trainer:
         self._accelerator = accelerator
         on_gpu = accelerator.device.type == "cuda"
         self._budget = _GPU_PIECES_AT_ONCE if on_gpu else CPU_PIECES_AT_ONCE
-        self._graphed = on_gpu and model.encoder.config.model_type in _CAPTURABLE_ENCODERS
+        self._graphed = on_gpu and model.fixed_shapes and model.encoder.config.model_type in _CAPTURABLE_ENCODERS
         # A CPU would spend a seventh of each step on zeroing a gradient for the whole vocabulary.
-        model.encoder.network.get_input_embeddings().sparse = accelerator.device.type == "cpu"
+        for encoder in (child for child in model.children() if isinstance(child, WordEncoder)):
+            encoder.network.get_input_embeddings().sparse = accelerator.device.type == "cpu"
         self._gradients = _flat_gradients(model)
         self._loss = torch.zeros((), device=accelerator.device)
         self._optimizer = make_optimizer(model, recipe)
@@ -70,11 +74,17 @@ class Trainer:
         self._gradients.zero_()
         self._loss.zero_()
         for group in groups(batch[rank::processes], budget=self._budget, fixed_shapes=self._graphed):
-            self._backward(to_device(group.inputs() | self.model.targets(group, batch), self.model.device))
+            self._backward(to_device(self.model.inputs(group) | self.model.targets(group, batch), self.model.device))
         if processes > 1:
             torch.distributed.all_reduce(self._gradients)
             torch.distributed.all_reduce(self._loss)
         return self._loss.clone()
+
+    def peak_bytes(self) -> int:
+        """Return the most memory that this process has held so far on its device."""
+        if self.model.device.type == "cuda":
+            return torch.cuda.max_memory_reserved()
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
     def save(self, path: Path, notes: dict[str, Any]) -> None:
         """Write the weights, the optimiser's moments and the step to one file, with the caller's notes."""
@@ -117,7 +127,7 @@ def make_optimizer(model: Extractor, recipe: Recipe) -> torch.optim.AdamW:
     """Return the authors' AdamW, whose rate falls with each encoder layer down from the top."""
     by_rate: defaultdict[float, list[nn.Parameter]] = defaultdict(list)
     for name, parameter in model.named_parameters():
-        if name.startswith("encoder."):
+        if isinstance(getattr(model, name.partition(".")[0]), WordEncoder):
             by_rate[recipe.encoder_rate * recipe.layer_decay ** model.encoder.layers_above(name)].append(parameter)
         else:
             by_rate[recipe.head_rate].append(parameter)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import random
 import shutil
 import time
 from dataclasses import asdict, dataclass, replace
@@ -16,12 +17,12 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from torch.utils.tensorboard import SummaryWriter
 
+from cubere.comparison import MEASURES
 from cubere.data import Sentence, read_splits
-from cubere.encoder import WordEncoder
 from cubere.errors import CubeREError
 from cubere.extractor import CHECKPOINT_FILES, FORMAT_VERSION, Extractor
 from cubere.files import write_json
-from cubere.models import DEFAULT_MODEL, model_class
+from cubere.models import DEFAULT_MODEL, PRUNING_MODELS, model_class
 from cubere.recipe import choose_recipe
 from cubere.scoring import Scores
 from cubere.trainer import Trainer
@@ -44,12 +45,19 @@ class Results(TypedDict):
     encoder: str
     best_epoch: int
     recipe: dict[str, float]
+    dropped: dict[str, int]
+    training_seconds: float
+    peak_bytes: int
 
 
 @dataclass
-class _Best:
-    f1: float = 0.0
-    epoch: int = 0
+class _Notes:
+    """What a resumed run must remember besides its weights."""
+
+    best_f1: float = 0.0
+    best_epoch: int = 0
+    seconds: float = 0.0
+    peak_bytes: int = 0
 
 
 def train(
@@ -62,6 +70,8 @@ def train(
     batch_size: int | None = None,
     encoder_rate: float | None = None,
     head_rate: float | None = None,
+    pruning: int | None = None,
+    share: float = 1.0,
     seed: int = 0,
     overwrite: bool = False,
 ) -> Results:
@@ -69,15 +79,21 @@ def train(
 
     Called again with the same data and settings, it resumes, or returns the scores if the run is over.
     A different run in `out` is replaced only with `overwrite`, and a folder that holds no run never is.
+    A `share` of the train split is drawn by the seed, and gets the recipe of the whole so that only the data differs.
     """
     out, kind, splits = Path(out), model_class(model), read_splits(data)
     encoder = encoder or kind.default_encoder
     options = {"epochs": epochs, "batch_size": batch_size, "encoder_rate": encoder_rate, "head_rate": head_rate}
     chosen: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-    if wrong := [name for name, value in chosen.items() if not value > 0]:
+    settings = {} if pruning is None else {"pruning": pruning}
+    if settings and model not in PRUNING_MODELS:
+        raise CubeREError(f"{model} has no pruning size")
+    if wrong := [name for name, value in (chosen | settings | {"share": share}).items() if not value > 0]:
         raise CubeREError(f"{wrong[0].replace('_', ' ')} must be more than 0")
     run = {"format_version": FORMAT_VERSION, "model": model, "encoder": encoder, "seed": seed, **options}
-    run["data"] = hashlib.sha256(repr(splits).encode()).hexdigest()
+    whole = len(splits["train"])
+    splits["train"] = _draw(splits["train"], share, seed)
+    run |= {"pruning": pruning, "data": hashlib.sha256(repr(splits).encode()).hexdigest()}
     is_same_run = _holds_run(out, run, overwrite)
     if is_same_run and (out / SCORES).exists():
         _console.print(f"{out} already holds this run, finished")
@@ -89,9 +105,9 @@ def train(
     transformers.logging.set_verbosity_error()  # it would report each pretraining head that an encoder leaves unused
     transformers.logging.disable_progress_bar()
     torch.manual_seed(seed)
-    word_encoder = WordEncoder(encoder)
-    recipe = replace(choose_recipe(len(splits["train"]), word_encoder.width), **chosen)
-    extractor = kind.untrained(word_encoder, splits["train"], dropout=recipe.dropout)
+    word_encoder = kind.encoder_class(encoder)
+    recipe = replace(kind.adapt(choose_recipe(whole, word_encoder.width)), **chosen)
+    extractor = kind.untrained(word_encoder, splits["train"], dropout=recipe.dropout, **settings)
     windows = word_encoder.windows(splits["train"])
     trainer = Trainer(extractor, windows, recipe, seed=seed, accelerator=accelerator)
 
@@ -103,17 +119,25 @@ def train(
         console.print(f"Long sentences read in overlapping windows: {len(long)}; facts that fit in no window: {lost}")
     if not splits["dev"]:
         console.print("There are no dev sentences to choose a checkpoint by, so the last is kept")
-    best = _Best(**trainer.load(out / STATE)) if is_same_run and (out / STATE).exists() else _Best()
+    notes = _Notes(**trainer.load(out / STATE)) if is_same_run and (out / STATE).exists() else _Notes()
     accelerator.wait_for_everyone()  # all have looked at the folder before it changes
 
     if accelerator.is_main_process:
         if not is_same_run:
             _start_run(out, run)
-        _fit(trainer, splits["dev"], out, best)
+        _fit(trainer, splits["dev"], out, notes)
         kept = Extractor.from_pretrained(out, accelerator.device)
         dev, test = (kept.evaluate(splits[split]) if splits[split] else None for split in ("dev", "test"))
         results = Results(
-            dev=dev, test=test, model=model, encoder=encoder, best_epoch=best.epoch, recipe=asdict(recipe)
+            dev=dev,
+            test=test,
+            model=model,
+            encoder=encoder,
+            best_epoch=notes.best_epoch,
+            recipe=asdict(recipe),
+            dropped=dict(kept.dropped),
+            training_seconds=notes.seconds,
+            peak_bytes=notes.peak_bytes,
         )
         write_json(out / SCORES, results)
         (out / STATE).unlink(missing_ok=True)
@@ -125,12 +149,12 @@ def train(
     return cast(Results, json.loads((out / SCORES).read_bytes()))
 
 
-def _fit(trainer: Trainer, dev: list[Sentence], out: Path, best: _Best) -> None:
+def _fit(trainer: Trainer, dev: list[Sentence], out: Path, notes: _Notes) -> None:
     """Take the remaining steps while logging, keeping the best checkpoint, and saving the state to resume from."""
     if trainer.step:
         _console.print(f"Resuming after step {trainer.step:,} of {trainer.steps:,}")
     steps_between_evaluations = trainer.steps_per_epoch * math.ceil(trainer.recipe.epochs / _MOST_EVALUATIONS)
-    losses, saved_at = [], time.monotonic()
+    losses, saved_at, started_at = [], time.monotonic(), time.monotonic() - notes.seconds
     progress = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=_console, transient=True)
     with progress, SummaryWriter(out / LOGS, purge_step=trainer.step + 1) as board:
         task = progress.add_task("Training", total=trainer.steps, completed=trainer.step)
@@ -143,17 +167,29 @@ def _fit(trainer: Trainer, dev: list[Sentence], out: Path, best: _Best) -> None:
                 if not math.isfinite(mean_loss):
                     raise CubeREError(f"the loss is {mean_loss} at step {trainer.step}: lower the learning rates")
                 board.add_scalar("train/loss", mean_loss, trainer.step)
+                notes.peak_bytes = max(notes.peak_bytes, trainer.peak_bytes())
+            notes.seconds = time.monotonic() - started_at
             if evaluating:
                 epoch = trainer.step // trainer.steps_per_epoch
-                f1 = trainer.model.evaluate(dev)["fact"]["f1"]
+                f1 = trainer.model.tune(dev)
                 board.add_scalar("dev/f1", f1, trainer.step)
                 _console.print(f"Epoch {epoch}/{trainer.recipe.epochs}: loss {mean_loss:.4f}, dev F1 {f1:.3f}")
-                if f1 >= best.f1:
-                    best.f1, best.epoch = f1, epoch
+                if f1 >= notes.best_f1:
+                    notes.best_f1, notes.best_epoch = f1, epoch
                     trainer.model.save_pretrained(out)
             if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
-                trainer.save(out / STATE, asdict(best))
+                trainer.save(out / STATE, asdict(notes))
                 saved_at = time.monotonic()
+
+
+def _draw(sentences: list[Sentence], share: float, seed: int) -> list[Sentence]:
+    """Draw a share of the sentences. With one seed, a larger share holds each smaller one."""
+    if share >= 1:
+        return sentences
+    drawn = random.Random(seed).sample(sentences, len(sentences))[: math.ceil(share * len(sentences))]
+    if not any(sentence.facts for sentence in drawn):
+        raise CubeREError(f"a share of {share:g} of the train split has no facts to learn from")
+    return drawn
 
 
 def _holds_run(out: Path, run: dict[str, Any], overwrite: bool) -> bool:
@@ -174,7 +210,7 @@ def _holds_run(out: Path, run: dict[str, Any], overwrite: bool) -> bool:
 
 def _start_run(out: Path, run: dict[str, Any]) -> None:
     """Remove what an earlier run wrote, and nothing else, then claim the folder."""
-    for path in (out / name for name in (SCORES, STATE, LOGS, *CHECKPOINT_FILES)):
+    for path in (out / name for name in (SCORES, MEASURES, STATE, LOGS, *CHECKPOINT_FILES)):
         if path.is_dir():
             shutil.rmtree(path)
         path.unlink(missing_ok=True)

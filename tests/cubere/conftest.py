@@ -61,6 +61,29 @@ def tiny_encoder(tmp_path_factory, sentences):
     return str(write_random_bert(folder, sentences, vocab_size=128, max_position_embeddings=64, **sizes))
 
 
+@pytest.fixture(scope="session")
+def tiny_bart(tmp_path_factory, sentences):
+    """The folder of a BART with random weights that can spell any text, and reads at most 64 pieces."""
+    import torch
+    from tokenizers import ByteLevelBPETokenizer
+    from transformers import BartConfig, BartModel, PreTrainedTokenizerFast
+
+    from cubere.generative import write_facts
+
+    folder, pieces = tmp_path_factory.mktemp("bart"), ByteLevelBPETokenizer()
+    texts = (f" {' '.join(sentence.tokens)} {write_facts(sentence)}" for sentence in sentences)
+    pieces.train_from_iterator(texts, show_progress=False, special_tokens=["<s>", "<pad>", "</s>"])
+    specials = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>"}
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=pieces, add_bos_token=True, add_eos_token=True, **specials)
+    tokenizer.save_pretrained(folder)
+    sizes = {"layers": 1, "attention_heads": 4, "ffn_dim": 64}
+    halves = {f"{half}_{name}": size for half in ("encoder", "decoder") for name, size in sizes.items()}
+    torch.manual_seed(0)
+    config = BartConfig(vocab_size=len(tokenizer), d_model=64, max_position_embeddings=64, dropout=0.0, **halves)
+    BartModel(config).save_pretrained(folder)
+    return str(folder)
+
+
 @pytest.fixture
 def random_model(tiny_encoder, sentences):
     """A CubeRE with no dropout anywhere and random weights everywhere, which prunes to 10 words."""
@@ -70,7 +93,7 @@ def random_model(tiny_encoder, sentences):
     from cubere.encoder import WordEncoder
 
     torch.manual_seed(0)
-    model = CubeRE.untrained(WordEncoder(tiny_encoder), sentences, dropout=0.0, kept_words=10)
+    model = CubeRE.untrained(WordEncoder(tiny_encoder), sentences, dropout=0.0, pruning=10)
     torch.nn.init.normal_(model.bilinear, std=0.01)
     for module in model.modules():
         if isinstance(module, torch.nn.Dropout):

@@ -13,6 +13,7 @@ from cubere.cube import CubeRE
 from cubere.encoder import WordEncoder
 from cubere.extractor import Extractor
 from cubere.recipe import Recipe
+from cubere.span import SpanModel
 from cubere.trainer import Trainer
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
@@ -47,9 +48,11 @@ def test_other_encoders_train_with_graphs_or_without(tmp_path, tiny_encoder, sen
     assert last < first / 2
 
 
-def test_a_step_never_waits_for_the_gpu(random_model, sentences):
-    windows = random_model.encoder.windows(sentences[:16])
-    steps = Trainer(random_model, windows, Recipe(batch_size=16), seed=0, accelerator=Accelerator()).run()
+@pytest.mark.parametrize("kind", [CubeRE, SpanModel])
+def test_a_step_never_waits_for_the_gpu(tiny_encoder, sentences, kind):
+    model = kind.untrained(WordEncoder(tiny_encoder), sentences, dropout=0.0)
+    windows = model.encoder.windows(sentences[:16])
+    steps = Trainer(model, windows, Recipe(batch_size=16), seed=0, accelerator=Accelerator()).run()
     first = next(steps)
     torch.cuda.set_sync_debug_mode("error")
     try:

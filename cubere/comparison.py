@@ -1,0 +1,115 @@
+"""Training several models over several seeds, for the paper's tables. Only the runs themselves import torch."""
+
+import json
+import re
+import time
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+from typing import Any, NamedTuple, TypedDict, cast
+
+from cubere.data import read_splits
+from cubere.errors import CubeREError
+from cubere.files import write_json
+from cubere.models import PRUNING_MODELS, check_name
+from cubere.scoring import Scores, one_label_per_cell, score_found
+
+MEASURES = "measures.json"
+_WARM_UP_SENTENCES = 100
+
+
+class Variant(NamedTuple):
+    """What is trained once for each seed. None stands for the model's default."""
+
+    model: str
+    encoder: str | None = None
+    pruning: int | None = None
+    share: float = 1.0
+
+    @property
+    def folder(self) -> str:
+        """A name for the folder of its runs."""
+        pruning, share = self.pruning and f"pruning-{self.pruning}", self.share < 1 and f"share-{self.share}"
+        return re.sub(r"[^\w.]+", "-", " ".join(filter(None, (self.model, self.encoder, pruning, share))))
+
+
+class Measures(TypedDict):
+    """What the tables need of one run."""
+
+    encoder: str
+    epochs: int
+    parameters: int
+    training_seconds: float
+    peak_bytes: int
+    sentences_a_second: float
+    scores: dict[str, dict[str, dict[str, Scores]]]
+    """By task ("text", "gold spans"), then by gold ("released", "one label a cell"), then by split."""
+
+
+def variants(models: Sequence[str], prunings: Sequence[int] = (), shares: Sequence[float] = ()) -> list[Variant]:
+    """Read models written as NAME or NAME=ENCODER, and add the sweeps, which change one thing at a time."""
+    plain = [Variant(check_name(name), encoder or None) for name, _, encoder in (m.partition("=") for m in models)]
+    pruned = [each._replace(pruning=size) for each in plain if each.model in PRUNING_MODELS for size in prunings]
+    if 0 in shares:
+        raise CubeREError("a share must be more than 0")
+    if prunings and not pruned:
+        raise CubeREError(f"only {' and '.join(PRUNING_MODELS)} have a pruning size to sweep")
+    return list(dict.fromkeys([*plain, *pruned, *(each._replace(share=share) for each in plain for share in shares)]))
+
+
+def compare(
+    data: str, out: Path, chosen: Sequence[Variant], *, seeds: int, **options: Any
+) -> dict[Variant, list[Measures]]:
+    """Train and measure each variant with each seed, resuming whatever `out` holds. `options` go to `train`.
+
+    Each run has a process of its own, so that its peak memory is its own.
+    """
+    if empty := [split for split, sentences in read_splits(data).items() if not sentences]:
+        raise CubeREError(f"{data} has no {empty[0]} sentences: a comparison needs train, dev and test")
+    runs: dict[Variant, list[Measures]] = {variant: [] for variant in chosen}
+    for seed in range(seeds):
+        for variant in chosen:
+            folder = out / variant.folder / f"seed-{seed}"
+            try:
+                with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+                    measures = pool.submit(measure, data, folder, seed=seed, **variant._asdict(), **options).result()
+            except BrokenProcessPool:
+                raise CubeREError(f"the run in {folder} was killed, perhaps for want of memory") from None
+            runs[variant].append(measures)
+    return runs
+
+
+def measure(data: str, folder: Path, **options: Any) -> Measures:
+    """Train one model, unless that is done, then time its predictions and score them in every way."""
+    from cubere.extractor import Extractor
+    from cubere.span import SpanModel
+    from cubere.training import train
+
+    results = train(data, folder, **options)
+    if (folder / MEASURES).exists():
+        return cast(Measures, json.loads((folder / MEASURES).read_bytes()))
+    model, splits = Extractor.from_pretrained(folder), read_splits(data)
+    gold = {split: splits[split] for split in ("dev", "test")}
+    tokens = {split: [sentence.tokens for sentence in sentences] for split, sentences in gold.items()}
+    model.extract(tokens["dev"][:_WARM_UP_SENTENCES])
+    start = time.perf_counter()
+    found = {"text": {split: model.extract(tokens[split]) for split in gold}}
+    speed = sum(map(len, tokens.values())) / (time.perf_counter() - start)
+    if isinstance(model, SpanModel):
+        found["gold spans"] = {split: model.extract_with_gold_spans(gold[split], gold["dev"]) for split in gold}
+    golds = {"released": gold, "one label a cell": {split: [*map(one_label_per_cell, gold[split])] for split in gold}}
+    measures = Measures(
+        encoder=results["encoder"],
+        epochs=int(results["recipe"]["epochs"]),
+        parameters=sum(parameter.numel() for parameter in model.parameters()),
+        training_seconds=results["training_seconds"],
+        peak_bytes=results["peak_bytes"],
+        sentences_a_second=speed,
+        scores={
+            task: {name: {split: score_found(facts[split], by[split]) for split in gold} for name, by in golds.items()}
+            for task, facts in found.items()
+        },
+    )
+    write_json(folder / MEASURES, measures)
+    return measures

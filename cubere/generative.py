@@ -1,0 +1,164 @@
+"""The paper's generative baseline: a sequence-to-sequence model writes facts, which are then found in the sentence."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, product
+from typing import Any, Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from cubere.batches import PADDING, Arrays, Batch, Group, Window, to_device
+from cubere.data import Fact, Sentence
+from cubere.encoder import Seq2SeqEncoder, WordEncoder
+from cubere.extractor import Extractor, Found
+from cubere.recipe import Recipe
+from cubere.text import Span
+
+_FORMAT = "Head Entity: {}, Relation: {}, Tail Entity: {}, Qualifier: {}, Value: {}."
+
+# Tokenizers do not restore spaces faithfully, so output is read without them.
+_OPENING = re.compile("(?=HeadEntity:)", re.IGNORECASE)
+_FACT = re.compile(re.escape(_FORMAT.replace(" ", "")).replace(r"\{\}", "(.+?)"), re.IGNORECASE)
+
+_MOST_MENTIONS = 20
+"""Of one entity that are tried. Their combinations grow with the cube."""
+
+
+class Generative(Extractor):
+    """Writes each fact in the paper's format, greedily. What cannot be made into a fact is counted in `dropped`."""
+
+    name = "generative"
+    default_encoder = "facebook/bart-base"
+    encoder_class = Seq2SeqEncoder
+    fixed_shapes = False
+
+    def __init__(
+        self, encoder: WordEncoder, *, relations: list[str], qualifiers: list[str], dropout: float, longest: int
+    ) -> None:
+        """It writes at most `longest` pieces for a sentence. It has no heads, so `dropout` changes nothing."""
+        super().__init__(encoder, relations=relations, qualifiers=qualifiers, dropout=dropout, longest=longest)
+        self.longest = min(longest, encoder.positions)
+        self._relations = dict(zip(self._as_written(relations), relations, strict=True))
+        self._qualifiers = dict(zip(self._as_written(qualifiers), qualifiers, strict=True))
+
+    @classmethod
+    def untrained(cls, encoder: WordEncoder, sentences: Sequence[Sentence], **settings: Any) -> Self:
+        """Leave room to write twice as much as any of these sentences needs."""
+        longest = max(len(encoder.framed(write_facts(sentence))) for sentence in sentences)
+        return super().untrained(encoder, sentences, longest=2 * longest, **settings)
+
+    @classmethod
+    def adapt(cls, recipe: Recipe) -> Recipe:
+        """Give all layers of both halves one rate."""
+        return replace(recipe, head_rate=recipe.encoder_rate, dropout=0.0, layer_decay=1.0)
+
+    def targets(self, group: Group, batch: Sequence[Window]) -> Arrays:
+        """Return the pieces to write, and their share of all that the batch writes."""
+        written = [self._target(window) for window in group.windows]
+        labels = np.full((group.rows, max(map(len, written))), PADDING)
+        for row, pieces in enumerate(written):
+            labels[row, : len(pieces)] = pieces
+        share = sum(map(len, written)) / sum(len(self._target(window)) for window in batch)
+        return {"labels": labels, "share": np.array(share, np.float32)}
+
+    def loss(self, batch: Batch) -> Tensor:
+        """Return the cross-entropy, averaged over the pieces of the whole batch."""
+        output = self.encoder.network(
+            input_ids=batch["pieces"], attention_mask=batch["attended"], labels=batch["labels"], use_cache=False
+        )
+        loss: Tensor = output.loss * batch["share"]
+        return loss
+
+    def find(self, group: Group) -> list[Found]:
+        """Write and parse. The facts of a sentence share the probability of its text equally, as factors."""
+        found = []
+        for window, (pieces, probability) in zip(group.windows, self._write(group), strict=True):
+            facts = self.parse(pieces, window.tokens)
+            found.append({fact: probability ** (1 / len(facts)) for fact in facts})
+        return found
+
+    def parse(self, pieces: list[int], tokens: Sequence[str]) -> list[Fact]:
+        """Turn written pieces into facts. Where words recur, the mentions that lie closest together are taken."""
+        words, facts = self._as_written(tokens), []
+        for text in filter(None, _OPENING.split(self._spell(pieces))):
+            if not (parts := _FACT.fullmatch(text)):
+                self.dropped["not in the format"] += 1
+            elif parts[2] not in self._relations or parts[4] not in self._qualifiers:
+                self.dropped["unknown label"] += 1
+            elif not all(mentions := [_mentions(entity, words) for entity in parts.group(1, 3, 5)]):
+                self.dropped["words not in the sentence"] += 1
+            else:
+                head, tail, value = min(product(*mentions), key=_looseness)
+                facts.append(Fact(head, self._relations[parts[2]], tail, self._qualifiers[parts[4]], value))
+        return facts
+
+    def _target(self, window: Window) -> list[int]:
+        return self.encoder.framed(write_facts(window))[: self.longest]
+
+    def _write(self, group: Group) -> list[tuple[list[int], float]]:
+        """Return each row's likeliest pieces in turn, and their probability. A row that has ended leaves the batch.
+
+        `generate` would keep it, and would obey a checkpoint's own settings, such as BART's ban on repeated trigrams.
+        """
+        network, batch = self.encoder.network, to_device(group.inputs(), self.device)
+        attended, end, cache = batch["attended"], self.encoder.tokenizer.eos_token_id, None
+        states = network.get_encoder()(input_ids=batch["pieces"], attention_mask=attended).last_hidden_state
+        rows, probabilities = torch.arange(group.rows, device=self.device), torch.ones(group.rows, device=self.device)
+        written = rows.new_full((group.rows, self.longest), end)
+        last = torch.full_like(rows, self.encoder.config.decoder_start_token_id)
+        for step in range(self.longest):
+            output = network(
+                encoder_outputs=(states,),
+                attention_mask=attended,
+                decoder_input_ids=last[:, None],
+                past_key_values=cache,
+                use_cache=True,
+            )
+            cache, (probability, last) = output.past_key_values, output.logits[:, -1].float().softmax(-1).max(-1)
+            written[rows, step] = last
+            probabilities[rows] *= probability
+            if not len(going := (last != end).nonzero()[:, 0]):
+                break
+            if len(going) < len(rows):
+                cache.reorder_cache(going)
+                rows, last, states, attended = rows[going], last[going], states[going], attended[going]
+        return list(zip(written[:, : step + 1].tolist(), probabilities.tolist(), strict=True))
+
+    def _as_written(self, texts: Sequence[str]) -> list[str]:
+        """Spell texts as the model would copy them: a tokenizer may fold case, or lack some letters."""
+        return [self._spell(self.encoder.framed(text)) for text in texts]
+
+    def _spell(self, pieces: list[int]) -> str:
+        tokenizer = self.encoder.tokenizer
+        silent = {tokenizer.bos_token_id, tokenizer.eos_token_id, tokenizer.pad_token_id}
+        return "".join(tokenizer.decode([piece for piece in pieces if piece not in silent]).split())
+
+
+def write_facts(sentence: Sentence | Window) -> str:
+    """Put a sentence's facts in the paper's format, in the order of their heads."""
+    texts = []
+    for fact in sorted(set(sentence.facts)):
+        head, tail, value = (" ".join(sentence.tokens[slice(*span)]) for span in fact.spans)
+        texts.append(_FORMAT.format(head, fact.relation, tail, fact.qualifier, value))
+    return " ".join(texts)
+
+
+def _mentions(entity: str, words: list[str]) -> list[Span]:
+    """Find the runs of whole words that spell an entity."""
+    text, offsets = "".join(words), list(accumulate(map(len, words), initial=0))
+    starts = {offset: number for number, offset in enumerate(offsets)}
+    ends = {offset: number for number, offset in reversed(list(enumerate(offsets)))}
+    return [
+        (start, ends[offset + len(entity)])
+        for offset, start in starts.items()
+        if text.startswith(entity, offset) and offset + len(entity) in ends
+    ][:_MOST_MENTIONS]
+
+
+def _looseness(spans: Sequence[Span]) -> tuple[bool, int]:
+    """Rank a choice of mentions: first those that do not overlap, then by the stretch of text that they cover."""
+    first, second, third = sorted(spans)
+    return first[1] > second[0] or second[1] > third[0], third[1] - first[0]

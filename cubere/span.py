@@ -1,0 +1,195 @@
+"""The span model: keep the likeliest few spans, then score every fact that they could make."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from cubere.batches import Arrays, Batch, Group, Window, pick, to_device
+from cubere.data import Fact, Sentence
+from cubere.encoder import WordEncoder
+from cubere.extractor import Extractor, Found
+from cubere.recipe import Recipe
+from cubere.scoring import at_least, best_threshold, score_found
+from cubere.span_layers import NEVER, FactLayer, SpanLayer, ranking_loss, word_shape
+
+_USUAL_THRESHOLD = 0.3
+_LEAST_CONFIDENCE = 0.01
+_MOST_FACTS = 64
+"""In one window. No HyperRED sentence has half as many."""
+
+
+class Logits(NamedTuple):
+    """What the model makes of a group, of whose spans it keeps k. A span's number is start * longest + length - 1."""
+
+    roles: Tensor
+    """(rows, spans, 3): each span as a head, a tail and a value."""
+    kept: Tensor
+    """(rows, k): the numbers of the kept spans."""
+    relations: Tensor
+    """(rows, head, tail, relation)"""
+    qualifiers: Tensor
+    """(rows, head, tail, value, qualifier). A fact's logit is its relation's plus its qualifier's."""
+
+
+class SpanModel(Extractor):
+    """Gives every fact its own score, so entities may nest or touch, and a pair may have several relations."""
+
+    name = "span"
+    default_encoder = "google-bert/bert-base-uncased"
+    label_pairs: Tensor
+
+    def __init__(
+        self,
+        encoder: WordEncoder,
+        *,
+        relations: list[str],
+        qualifiers: list[str],
+        pairs: list[list[str]],
+        longest: int,
+        dropout: float,
+        pruning: int = 10,
+        threshold: float = _USUAL_THRESHOLD,
+    ) -> None:
+        """A fact's relation and qualifier are one of `pairs`, and its spans have at most `longest` words."""
+        settings = {"pairs": pairs, "longest": longest, "dropout": dropout, "pruning": pruning}
+        super().__init__(encoder, relations=relations, qualifiers=qualifiers, threshold=threshold, **settings)
+        self.pairs, self.longest, self.kept_spans = pairs, longest, pruning
+        numbers = [(relations.index(relation), qualifiers.index(qualifier)) for relation, qualifier in pairs]
+        self.register_buffer("label_pairs", torch.tensor(numbers), persistent=False)
+        self.span_layer = SpanLayer(encoder.width, longest, dropout)
+        self.fact_layer = FactLayer(len(relations), len(qualifiers), dropout)
+
+    @classmethod
+    def untrained(cls, encoder: WordEncoder, sentences: Sequence[Sentence], **settings: Any) -> Self:
+        """Allow the pairs of labels and the lengths of span that these sentences have."""
+        facts = [fact for sentence in sentences for fact in sentence.facts]
+        pairs = sorted(map(list, {(fact.relation, fact.qualifier) for fact in facts}))
+        longest = max(end - start for fact in facts for start, end in fact.spans)
+        return super().untrained(encoder, sentences, pairs=pairs, longest=longest, **settings)
+
+    @classmethod
+    def adapt(cls, recipe: Recipe) -> Recipe:
+        """The heads are deeper than CubeRE's, so they keep a high rate and light dropout at any size of data."""
+        return replace(recipe, head_rate=1e-3, dropout=0.1, warmup=0.1)
+
+    def inputs(self, group: Group) -> Arrays:
+        """Add each word's shape, since capitals show where a name ends and many encoders cannot see them."""
+        shapes = np.zeros((group.rows, group.words), np.int64)
+        for row, window in enumerate(group.windows):
+            shapes[row, : window.words] = [word_shape(token) for token in window.tokens]
+        return group.inputs() | {"shapes": shapes}
+
+    def targets(self, group: Group, batch: Sequence[Window]) -> Arrays:
+        """List each fact's spans and pair of labels by number, padded with -1."""
+        spans, pairs = np.full((group.rows, group.facts, 3), -1), np.full((group.rows, group.facts), -1)
+        for row, window in enumerate(group.windows):
+            for number, fact in enumerate(window.facts):
+                spans[row, number] = self._numbers(fact)
+                pairs[row, number] = self.pairs.index([fact.relation, fact.qualifier])
+        return {"gold_spans": spans, "gold_pairs": pairs, "sentences": np.array(len(batch))}
+
+    def forward(self, batch: Batch, kept_spans: int, forced: Tensor | None = None) -> Logits:
+        """Score all spans, then the facts among the best. Those `forced`, a mask over spans, count as the best."""
+        spans, roles = self.span_layer(self.encoder(batch), batch["shapes"], batch["lengths"])
+        merit = roles.detach().logsumexp(-1)
+        if forced is not None:
+            merit = merit.masked_fill(forced, torch.inf)
+        kept = merit.topk(min(kept_spans, merit.shape[1])).indices
+        starts, extra_words = kept // self.longest, kept % self.longest
+        facts = self.fact_layer(pick(spans, kept), pick(roles, kept), starts, starts + extra_words + 1)
+        return Logits(roles, kept, *facts)
+
+    def loss(self, batch: Batch) -> Tensor:
+        """Rank the gold above all else at three levels: spans in their roles, triplets, and whole facts."""
+        gold, pairs = batch["gold_spans"], batch["gold_pairs"]
+        is_span = gold[..., None] == torch.arange(batch["shapes"].shape[1] * self.longest, device=self.device)
+        logits = self.forward(batch, self.kept_spans, is_span.flatten(1, 2).any(1))
+        is_kept, ranks = (gold[..., None] == logits.kept[:, None, None]).max(-1)
+        (head, tail, value), k, usable = ranks.unbind(-1), logits.kept.shape[1], is_kept.all(-1)
+        triplets = (head * k + tail) * len(self.relations) + self.label_pairs[pairs.clamp(min=0), 0]
+        facts = ((head * k + tail) * k + value) * len(self.pairs) + pairs
+        fact_logits = self._fact_logits(logits.relations[:, :, :, None], logits.qualifiers).flatten(1)
+        losses = (
+            ranking_loss(logits.roles.mT, is_span.any(1)).sum(1)
+            + ranking_loss(logits.relations.flatten(1), _mark(triplets, usable, k * k * len(self.relations)))
+            + ranking_loss(fact_logits, _mark(facts, usable, fact_logits.shape[1]))
+        )
+        return losses.sum() / batch["sentences"]
+
+    def find(self, group: Group, *, gold_spans: bool = False) -> list[Found]:
+        """Return every fact with any confidence. With `gold_spans`, only those among the entities of the gold."""
+        batch = to_device(self.inputs(group), self.device)
+        if not gold_spans:
+            return self.decode(self(batch, self.kept_spans))
+        given = torch.zeros(group.rows, group.words * self.longest, dtype=torch.bool)
+        for row, window in enumerate(group.windows):
+            given[row, [number for fact in window.facts for number in self._numbers(fact) if number >= 0]] = True
+        given = given.to(self.device)
+        logits = self.forward(batch, max(self.kept_spans, int(given.sum(1).max())), given)
+        real = given.gather(1, logits.kept)
+        others = ~(real[:, :, None, None] & real[:, None, :, None] & real[:, None, None, :])
+        return self.decode(logits._replace(qualifiers=logits.qualifiers.masked_fill(others[..., None], NEVER)))
+
+    def decode(self, logits: Logits) -> list[Found]:
+        """Label only the triples of spans whose best relation and qualifier score highest, and keep the best facts."""
+        k = logits.kept.shape[1]
+        bounds = (logits.relations.amax(-1)[..., None] + logits.qualifiers.amax(-1)).flatten(1)
+        triples = bounds.topk(min(_MOST_FACTS, k**3)).indices
+        relations, qualifiers = logits.relations.flatten(1, 2), logits.qualifiers.flatten(1, 3)
+        scores = self._fact_logits(pick(relations, triples // k), pick(qualifiers, triples)).flatten(1)
+        best, places = scores.topk(min(_MOST_FACTS, scores.shape[1]))
+        triples, confidences = triples.gather(1, places // len(self.pairs)), best.sigmoid()
+        spans = [logits.kept.gather(1, ranks) for ranks in (triples // k**2, triples // k % k, triples % k)]
+        likely = confidences >= _LEAST_CONFIDENCE
+        candidates = torch.stack([*spans, places % len(self.pairs)], -1)[likely].tolist()
+        found: list[Found] = [{} for _ in scores]
+        for row, (*numbers, pair), confidence in zip(
+            likely.nonzero()[:, 0].tolist(), candidates, confidences[likely].tolist(), strict=True
+        ):
+            head, tail, value = ((n // self.longest, sum(divmod(n, self.longest)) + 1) for n in numbers)
+            fact = Fact(head, self.pairs[pair][0], tail, self.pairs[pair][1], value)
+            if not any(_is_variant(fact, better) for better in found[row]):
+                found[row][fact] = confidence
+        return found
+
+    def tune(self, dev: Sequence[Sentence]) -> float:
+        """Choose the threshold that is best on these sentences, and return their F1."""
+        found = self.extract([sentence.tokens for sentence in dev], threshold=0.0)
+        self.settings["threshold"] = best_threshold(found, dev, _USUAL_THRESHOLD)
+        return score_found(at_least(found, self.threshold), dev)["fact"]["f1"]
+
+    def extract_with_gold_spans(self, gold: Sequence[Sentence], dev: Sequence[Sentence]) -> list[Found]:
+        """Do the easier task in which the entities are given. It has its own threshold, chosen on `dev`."""
+        find = partial(self.find, gold_spans=True)
+        return at_least(self.read(gold, find), best_threshold(self.read(dev, find), dev, _USUAL_THRESHOLD))
+
+    def _numbers(self, fact: Fact) -> list[int]:
+        """Number a fact's spans. One that is too long gets -1."""
+        longest = self.longest
+        return [start * longest + end - start - 1 if end - start <= longest else -1 for start, end in fact.spans]
+
+    def _fact_logits(self, relations: Tensor, qualifiers: Tensor) -> Tensor:
+        """Add up the logits of each allowed pair of labels."""
+        relation, qualifier = (
+            logits.gather(-1, labels.expand(*logits.shape[:-1], -1))
+            for logits, labels in zip((relations, qualifiers), self.label_pairs.T, strict=True)
+        )
+        return relation + qualifier
+
+
+def _mark(places: Tensor, usable: Tensor, size: int) -> Tensor:
+    """Turn each row's list of places into a mask."""
+    mask = places.new_zeros((len(places), size + 1), dtype=torch.bool)
+    return mask.scatter_(1, places.where(usable, size), True)[:, :size]
+
+
+def _is_variant(fact: Fact, other: Fact) -> bool:
+    """Tell whether two facts differ only in where their spans end."""
+    return (fact.relation, fact.qualifier) == (other.relation, other.qualifier) and all(
+        ours[0] < theirs[1] and theirs[0] < ours[1] for ours, theirs in zip(fact.spans, other.spans, strict=True)
+    )

@@ -2,6 +2,8 @@
 
 from decimal import Context, Decimal
 
+_UNROUNDED = Context(prec=300)
+
 
 def time_value(year: int, month: int = 0, day: int = 0) -> str:
     """Return "1967", "1967-05" or "1967-05-03". A zero is unknown, and 44 BCE is "-0044".
@@ -24,4 +26,4 @@ def century_value(century: int) -> str:
 
 def quantity_value(amount: Decimal) -> str:
     """Return the amount without a plus sign, separators, an exponent or trailing zeros."""
-    return f"{amount.normalize(Context(prec=300)):f}"
+    return f"{amount.normalize(_UNROUNDED):f}"

@@ -7,14 +7,13 @@ import codecs
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from decimal import Decimal
-from typing import NamedTuple
+from functools import lru_cache
 
 import msgspec
 from msgspec import Struct, field
 
-from hyperred_build.errors import BuildError, Skip
+from hyperred_build.errors import BuildError
 from hyperred_build.manifest import Counts
 from hyperred_build.rows import Claim, Edge, Item, Kind, Property
 from hyperred_build.sources.dumps import Segment, is_oversize
@@ -22,6 +21,10 @@ from hyperred_build.values import century_value, decade_value, quantity_value, t
 
 Empty = tuple[()]  # old dumps write an empty map as []
 
+Value = tuple[Kind, str, int | None, str | None, str | None]
+"""A kind, the normalised value, a precision, a calendar and a unit."""
+
+_AMOUNT = re.compile(r"[+-]?\d{1,127}(\.\d{1,127})?")
 _BIRTH, _DEATH = "P569", "P570"
 _TIME = re.compile(r"([+-]?\d{1,16})-(\d\d)-(\d\d)T")
 _CENTURY, _DECADE, _YEAR, _MONTH, _DAY = range(7, 12)
@@ -87,14 +90,6 @@ class Entity(Struct, gc=False):
     claims: dict[str, list[_Statement]] | Empty = ()
 
 
-class Value(NamedTuple):
-    kind: Kind
-    text: str
-    precision: int | None = None
-    calendar: str | None = None
-    unit: str | None = None
-
-
 decode_entity = msgspec.json.Decoder(Entity).decode
 
 
@@ -126,88 +121,84 @@ def entity_rows(entity: Entity, dropped: Counter[str]) -> Iterator[Item | Proper
     elif entity.id.startswith("Q"):
         title = entity.sitelinks.enwiki.title if entity.sitelinks and entity.sitelinks.enwiki else None
         claims = entity.claims or {}
-        born, died = (_best_time(claims.get(life, [])) if title else None for life in (_BIRTH, _DEATH))
+        born, died = (_best_time(claims.get(_BIRTH, [])), _best_time(claims.get(_DEATH, []))) if title else (None, None)
         yield Item(entity.id, title, name, aliases, born, died)
         for relation_id, statements in claims.items():
             for statement in statements:
-                if title or statement.qualifiers:
-                    yield from _statement_rows(entity.id, relation_id, statement, bool(title), dropped)
+                data = statement.mainsnak.datavalue if statement.mainsnak else None
+                is_edge = title and data and data.type == "wikibase-entityid"
+                if not (is_edge or statement.qualifiers):
+                    continue
+                tail = "deprecated" if statement.rank == "deprecated" else _value(data)
+                if isinstance(tail, str) or tail[0] == "string":
+                    dropped[f"statement: {tail if isinstance(tail, str) else 'string as tail'}"] += 1
+                    continue
+                if is_edge:
+                    yield Edge(entity.id, relation_id, tail[1])
+                if statement.qualifiers:
+                    yield from _claims(entity.id, relation_id, tail, statement, dropped)
     else:
         dropped["entity is neither item nor property"] += 1
 
 
-def _statement_rows(
-    head_id: str, relation_id: str, statement: _Statement, has_article: bool, dropped: Counter[str]
-) -> Iterator[Edge | Claim]:
-    data = statement.mainsnak.datavalue if statement.mainsnak else None
-    if not statement.qualifiers and not (data and data.type == "wikibase-entityid"):
-        return
-    try:
-        if statement.rank == "deprecated":
-            raise Skip("deprecated")
-        tail = _value(data)
-        if tail.kind == "string":
-            raise Skip("string as tail")
-    except Skip as reason:
-        dropped[f"statement: {reason}"] += 1
-        return
-    if has_article and tail.kind == "item":
-        yield Edge(head_id, relation_id, tail.text)
-    statement_id = statement.id or f"{head_id}${relation_id}-{tail.text}"
+def _claims(
+    head_id: str, relation_id: str, tail: Value, statement: _Statement, dropped: Counter[str]
+) -> Iterator[Claim]:
+    statement_id = statement.id or f"{head_id}${relation_id}-{tail[1]}"
     for qualifier_id, snaks in (statement.qualifiers or {}).items():
         for snak in snaks:
-            try:
-                yield Claim(statement_id, head_id, relation_id, qualifier_id, *tail, *_value(snak.datavalue))
-            except Skip as reason:
-                dropped[f"qualifier: {reason}"] += 1
+            if isinstance(value := _value(snak.datavalue), str):
+                dropped[f"qualifier: {value}"] += 1
+            else:
+                yield Claim._make((statement_id, head_id, relation_id, qualifier_id, *tail, *value))
 
 
-def _value(data: _DataValue | None) -> Value:
+def _value(data: _DataValue | None) -> Value | str:
+    """Return a value, or the reason why it is of no use. This runs a billion times, so it raises nothing."""
     if data is None:
-        raise Skip("unknown or no value")
+        return "unknown or no value"
     fields = data.value
-    if isinstance(fields, str) and data.type == "string":
-        return Value("string", fields)
     if isinstance(fields, _Fields):
         if data.type == "wikibase-entityid" and fields.entity_type == "item" and (fields.id or fields.numeric_id):
-            return Value("item", fields.id or f"Q{fields.numeric_id}")
+            return "item", fields.id or f"Q{fields.numeric_id}", None, None, None
         if data.type == "time":
-            return _time(fields)
+            return _time(fields.time, fields.precision, fields.calendarmodel)
         if data.type == "quantity":
-            return _quantity(fields)
-    raise Skip("other type of value")
+            return _quantity(str(fields.amount), fields.unit)
+    elif fields is not None and data.type == "string":
+        return "string", fields, None, None, None
+    return "other type of value"
 
 
-def _time(fields: _Fields) -> Value:
-    match = _TIME.match(fields.time)
-    if not match or not isinstance(fields.precision, float):
-        raise Skip("malformed value")
+@lru_cache(maxsize=100_000)
+def _time(time: str, precision: float | str | None, calendar: str) -> Value | str:
+    match = _TIME.match(time)
+    if not match or not isinstance(precision, float):
+        return "malformed value"
     year, month, day = map(int, match.groups())
-    precision = int(fields.precision)
     if precision < _CENTURY or abs(year) > 9999:
-        raise Skip("time too vague or remote")
+        return "time too vague or remote"
     if precision == _CENTURY:
         text = century_value((abs(year) + 99) // 100 * (-1 if year < 0 else 1) or 1)
     elif precision == _DECADE:
         text = decade_value(year)
     else:
         text = time_value(year, month * (precision >= _MONTH), day * (precision >= _DAY))
-    return Value("time", text, min(precision, _DAY), calendar=fields.calendarmodel.rpartition("/")[2])
+    return "time", text, int(min(precision, _DAY)), calendar.rpartition("/")[2], None
 
 
-def _quantity(fields: _Fields) -> Value:
-    if not re.fullmatch(r"[+-]?\d{1,127}(\.\d{1,127})?", str(fields.amount)):
-        raise Skip("malformed value")
-    unit = fields.unit.rpartition("/")[2]
-    return Value("quantity", quantity_value(Decimal(str(fields.amount))), unit=None if unit == "1" else unit)
+def _quantity(amount: str, unit: str) -> Value | str:
+    if not _AMOUNT.fullmatch(amount):
+        return "malformed value"
+    return "quantity", quantity_value(Decimal(amount)), None, None, None if unit == "1" else unit.rpartition("/")[2]
 
 
 def _best_time(statements: list[_Statement]) -> str | None:
     for rank in ("preferred", "normal"):
         for statement in statements:
-            if statement.rank == rank and statement.mainsnak:
-                with suppress(Skip):
-                    return _value(statement.mainsnak.datavalue).text
+            value = _value(statement.mainsnak.datavalue) if statement.rank == rank and statement.mainsnak else ""
+            if not isinstance(value, str):
+                return value[1]
     return None
 
 

@@ -25,6 +25,8 @@ SAMPLE = Path(__file__).with_name("sample")
 DEFAULTS_VARIABLE = "HYPERRED_DEFAULTS"
 """Names a TOML file of settings for every build on a machine, such as the addresses of its services."""
 
+_CHOICES = frozenset({"coref", "linker", "model", "preset", "verify"})  # in any letter case
+
 PRESETS: dict[str, dict[str, Any]] = {
     "paper": {
         "linker": "spotlight-only",
@@ -206,7 +208,8 @@ class Settings(Training, Selection, Tagging, Running, Live, Dumps):
 
 def _combined(config: Path | str | None, given: dict[str, Any]) -> dict[str, Any]:
     from_file = _read_config(Path(config).expanduser()) if config else {}
-    return from_file | {name: value for name, value in given.items() if value is not None}
+    values = from_file | {name: value for name, value in given.items() if value is not None}
+    return values | {name: str(values[name]).lower() for name in values.keys() & _CHOICES}
 
 
 def _read_config(path: Path) -> dict[str, Any]:

@@ -65,7 +65,14 @@ def test_options_override_a_config_file_as_windows_saves_it(run, world, tmp_path
     world.laureates(3)
     world.write()
     config = tmp_path / "build.toml"
-    lines = [f"wikipedia = '{world.wikipedia}'", f"wikidata = ['{world.wikidata}']", "", "Min-Count = 2", "seed = 5"]
+    lines = [
+        f"wikipedia = '{world.wikipedia}'",
+        f"wikidata = ['{world.wikidata}']",
+        "",
+        "Min-Count = 2",
+        "seed = 5",
+        "verify = 'Rules'",
+    ]
     config.write_bytes("\r\n".join(lines).encode("utf-8-sig"))
     run("build", "--config", config, "--out", world.out, "--seed", 7)
     assert Built(world.out).report["settings"].items() >= {"min_count": 2, "seed": 7}.items()

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain, permutations
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +63,7 @@ class Matrix:
         first = random.integers(counts)
         second = (first + 1 + random.integers(np.maximum(counts - 1, 1))) % counts
         places = starts[..., None] + np.stack([first, second], axis=-1)
-        return self.columns[places + (places >= skipped[..., None])]
+        return cast(Integers, self.columns[places + (places >= skipped[..., None])])
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class Reader(nn.Module):
         device = self.words.weight.device
         mirror = np.abs(lengths[:, None] - 1 - np.arange(words.shape[1]))
         vectors = self.words(torch.as_tensor(np.stack([words, np.take_along_axis(words, mirror, 1)]), device=device))
-        mirrored = self.backwards(vectors[1])[0]
+        mirrored: Tensor = self.backwards(vectors[1])[0]
         states: Tensor = self.forwards(vectors[0])[0]
         return states + mirrored.take_along_dim(torch.as_tensor(mirror[..., None], device=device), 1)
 

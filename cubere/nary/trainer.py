@@ -71,9 +71,8 @@ class Trainer:
         }
         positives = self._batches(np.flatnonzero(self.facts.labels >= 0), self._sizes["unary"])
         for step in range(self.steps_per_epoch):
-            loss = self.loss(
-                {arity: each[step] for arity, each in batches.items()}, positives[step] if "N" in losses else None
-            )
+            facts = {arity: each[step] for arity, each in batches.items()}
+            loss = self.loss(facts, positives[step] if "N" in losses else None)
             self._optimizer.zero_grad()
             loss.backward()
             self._optimizer.step()
@@ -86,7 +85,8 @@ class Trainer:
             relations = self.facts.labels[positives]
             tuples = np.stack([positives, self._others(relations)])
         for arity, schema in self.model.schemas.items():
-            matrix, wanted = schema.matrix(self.facts), []
+            matrix = schema.matrix(self.facts)
+            wanted: list[Integers] = []  # the columns of both losses, so that a text that they share is read once
             if arity in batches:
                 *wanted, is_unused = self._contrast(matrix, batches[arity])
             if positives is not None:

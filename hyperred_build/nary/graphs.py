@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from cubere.nary.data import Arc, Entity, Node, ParsedSentence
 from cubere.text import token_spans
@@ -12,7 +12,7 @@ from hyperred_build.errors import BuildError
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Span
 
 
 class Place(NamedTuple):
@@ -81,7 +81,7 @@ def document_graph(sentences: Sequence[Mapping[str, Any]], parser: "Language") -
         graph.sentences.append(ParsedSentence(root=roots[-1], nodes=nodes[offset:]))
         for mention in sentence["mentions"]:
             start, stop = spans[mention["start"]][0], spans[mention["stop"] - 1][1]
-            span = words.char_span(start, stop, alignment_mode="expand")
+            span = cast("Span", words.char_span(start, stop, alignment_mode="expand"))
             place = Place(range(offset + span.start, offset + span.end), offset + span.root.i, words.text[start:stop])
             graph.places.setdefault(mention["item_id"], []).append(place)
 

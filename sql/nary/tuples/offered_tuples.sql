@@ -1,9 +1,14 @@
 -- One row per paragraph and tuple that may become an example: each fact, and a bounded number of near misses. Those are
 -- the fitting tuples that are no facts, and after them the tuples that differ from a fitting one in a single item.
-WITH varied AS (
-    SELECT title, paragraph, item_ids[:slot - 1] || [item_id] || item_ids[slot + 1:] AS item_ids,
-        item_id = item_ids[slot] AS fits
-    FROM fitting_tuples JOIN paragraph_items USING (title, paragraph), range(1, 4) AS slots(slot)
+WITH gaps AS (
+    SELECT DISTINCT title, paragraph, item_ids[:slot - 1] AS before_gap, item_ids[slot + 1:] AS after_gap
+    FROM fitting_tuples, range(1, 4) AS slots(slot)
+),
+varied AS (
+    SELECT title, paragraph, item_ids, true AS fits FROM fitting_tuples
+    UNION ALL
+    SELECT title, paragraph, before_gap || [item_id] || after_gap, false
+    FROM gaps JOIN paragraph_items USING (title, paragraph)
 ),
 candidates AS MATERIALIZED (
     SELECT title, paragraph, item_ids, bool_or(fits) AS fits
@@ -19,15 +24,15 @@ labels AS (
 ),
 judged AS (
     SELECT
-        candidates.*,
+        t.*,
         relation,
         relations,
         list_has_any(list_intersect(a.sentences, b.sentences), c.sentences) AS in_one_sentence,
         told_apart(a.tokens, b.tokens, c.tokens) AS is_usable
-    FROM candidates
-    JOIN paragraph_items AS a ON (a.title, a.paragraph, a.item_id) = (candidates.title, candidates.paragraph, item_ids[1])
-    JOIN paragraph_items AS b ON (b.title, b.paragraph, b.item_id) = (candidates.title, candidates.paragraph, item_ids[2])
-    JOIN paragraph_items AS c ON (c.title, c.paragraph, c.item_id) = (candidates.title, candidates.paragraph, item_ids[3])
+    FROM candidates AS t
+    JOIN paragraph_items AS a ON a.title = t.title AND a.paragraph = t.paragraph AND a.item_id = item_ids[1]
+    JOIN paragraph_items AS b ON b.title = t.title AND b.paragraph = t.paragraph AND b.item_id = item_ids[2]
+    JOIN paragraph_items AS c ON c.title = t.title AND c.paragraph = t.paragraph AND c.item_id = item_ids[3]
     LEFT JOIN labels USING (item_ids)
 )
 SELECT

@@ -1,0 +1,32 @@
+import shutil
+
+import pytest
+
+from flows.cli import main
+
+pytest.importorskip("en_core_web_sm")
+
+
+def test_the_deployment_and_the_command_through_prefect_write_what_the_plain_command_does(served, world):
+    prize, other = world.item("Orby Prize"), world.item("Tom Orr")
+    winner = world.item("Ada Vey", "'''Ada Vey''' won the [[Orby Prize]]. So did [[Tom Orr]].")
+    world.state(winner, "P166", prize, {"P1706": other})
+    out = world.build().out
+
+    def taken():
+        written = {path.name: path.read_bytes() for path in (out / "nary").iterdir()}
+        shutil.rmtree(out / "nary")
+        return written
+
+    parameters = ["-p", f"out={out}", "-p", "relations=honours", "-p", "workers=1"]
+    result = served.run("prefect", "deployment", "run", "nary-hyperred", *parameters, "--watch", "--watch-interval", 1)
+    assert result.returncode == 0, result.stdout + result.stderr
+    (summary,) = served.find("artifacts", artifacts={"key": {"any_": ["nary-summary"]}})
+    assert "SharedPrize" in summary["data"]
+    deployed = taken()
+
+    assert "SharedPrize" in served.run("hyperred", "nary", out, "--relations", "honours", "--seed", 0).stdout
+    assert taken() == deployed
+    shutil.rmtree(out / "manifest/nary")
+    assert main(["nary", str(out), "--relations", "honours"]) == 0
+    assert taken() == deployed

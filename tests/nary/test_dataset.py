@@ -1,0 +1,202 @@
+import json
+import random
+from itertools import permutations, product
+
+import pytest
+
+from cubere.nary.data import read_splits
+from cubere.nary.paths import ShortestPaths
+from flows.cli import main
+from hyperred_build import pipeline
+from hyperred_build.nary.stages import BOUNDS
+from tests.world import FEMALE, MALE, Built
+
+pytest.importorskip("en_core_web_sm")
+
+CAST, ROLE, DIRECTOR, GENRE, FATHER, MOTHER = "P161", "P453", "P57", "P136", "P22", "P25"
+
+
+def nary(world, *options):
+    assert main(["nary", str(world.out), "--workers", "1", *map(str, options)]) == 0
+    return Built(world.out)
+
+
+def facts(world):
+    names = {item: entity["labels"]["en"]["value"] for item, entity in world.entities.items()}
+    rows = Built(world.out).rows("SELECT relation, item_ids FROM nary_examples WHERE relation IS NOT NULL")
+    return {(relation, *map(names.get, ids)) for relation, ids in rows}
+
+
+def files(world):
+    return {path.name: path.read_bytes() for path in (world.out / "nary").iterdir()}
+
+
+def dropped(world, stage):
+    return json.loads(files(world)["report.json"])["stages"][f"nary/{stage}"]["dropped"]
+
+
+def family(world, number=0, between=" "):
+    father, mother = world.item(f"Tom Orr{number}", gender=MALE), world.item(f"Ines Marr{number}", gender=FEMALE)
+    text = f"'''Ada Vey{number}''' was born to [[Tom Orr{number}]].{between}Her mother was [[Ines Marr{number}]]."
+    child = world.item(f"Ada Vey{number}", f"{text} They knew [[Orby]] and [[Veyland]].", gender=FEMALE)
+    world.state(child, FATHER, father)
+    world.state(child, MOTHER, mother)
+
+
+@pytest.fixture
+def families(world):
+    world.item("Orby"), world.item("Veyland")
+    for number in range(12):
+        family(world, number)
+    world.build()
+    return world
+
+
+def test_the_four_default_relations_are_found_across_sentences_without_the_dumps(world):
+    actor, hero, director, genre = map(world.item, ("Kwame Osei", "Heron", "Lia Dorn", "Western"))
+    text = "'''Dust''' is a [[Western]] by [[Lia Dorn]]. The film stars [[Kwame Osei]]. The hero is [[Heron]]."
+    film = world.item("Dust", text)
+    world.state(film, CAST, actor, {ROLE: hero})
+    world.state(film, DIRECTOR, director)
+    world.state(film, GENRE, genre)
+    family(world)
+    family(world, 1, between="\n\n")
+    assert world.build().column("SELECT DISTINCT title FROM sentences") == ["Dust"]
+    world.wikipedia.unlink(), world.wikidata.unlink()
+    built = nary(world)
+    assert facts(world) == {
+        ("CastAs", "Dust", "Kwame Osei", "Heron"),
+        ("DirectedBy", "Kwame Osei", "Lia Dorn", "Dust"),
+        ("AppearInGenre", "Kwame Osei", "Western", "Lia Dorn"),
+        ("ChildOf", "Ada Vey0", "Tom Orr0", "Ines Marr0"),
+    }
+    assert built.column("SELECT bool_and(only_across_sentences) FROM nary_examples WHERE relation NOT NULL") == [True]
+
+
+def test_joins_find_what_trying_every_tuple_finds(world):
+    rng = random.Random(0)
+    people, genres = [world.item(f"Person{n}") for n in range(6)], [world.item(f"Genre{n}") for n in range(3)]
+    known = set()
+    for number in range(6):
+        film, chosen = world.item(f"Film{number}"), [rng.sample(each, 2) for each in (people, genres, people)]
+        for relation, tails in zip((CAST, GENRE, DIRECTOR), chosen, strict=True):
+            for tail in tails:
+                world.state(film, relation, tail)
+        known.update(product(*chosen))
+    expected = set()
+    for number in range(10):
+        named = rng.sample(people + genres, 5)
+        world.page(f"List{number}", " ".join(f"See [[{world.entities[n]['labels']['en']['value']}]]." for n in named))
+        expected |= {(f"List{number}", *ids) for ids in permutations(named, 3) if ids in known}
+    world.build()
+    rows = nary(world).rows("SELECT title, item_ids FROM nary_examples WHERE relation = 'AppearInGenre'")
+    assert {(title, *ids) for title, ids in rows} == expected != set()
+
+
+def test_the_graph_has_four_kinds_of_link_each_way_and_entities_at_their_words(families):
+    nary(families)
+    train = read_splits(families.out)["train"]
+    example = next(each for each in train.examples if train.labels[each.ids] == "ChildOf")
+    nodes, (child, father, mother) = train.paragraphs[example.paragraph], example.entities
+    assert [nodes[index].label for index in child.indices] == [*child.mention.split(), "Her"]
+    arcs = {(node.index, arc.label, arc.to_index) for node in nodes for arc in node.arcs}
+    kinds = [label.partition(":")[0] for _, label, _ in arcs]
+    counts = {kind: kinds.count(kind) for kind in kinds}
+    tree = len(nodes) - 3
+    assert counts == {"deparc": tree, "depinv": tree, "adjtok": 2 * len(nodes) - 2, "adjsent": 4, "coref": 2}
+    assert {(a, b) for a, _, b in arcs} == {(b, a) for a, _, b in arcs}
+    assert "mother" in ShortestPaths(nodes, child.indices).to(mother.indices)
+    assert "bear" in ShortestPaths(nodes, child.indices).to(father.indices)
+
+
+def test_negatives_are_bounded_and_seeded_and_no_three_items_are_in_two_splits(families):
+    built = nary(families, "--negatives", 2.5)
+    assert built.rows("SELECT count(relation), count(*) FROM nary_examples") == [(12, 12 + 30)]
+    splits = read_splits(families.out)
+    sets = [{frozenset(ids) for ids in split.labels} for split in splits.values()]
+    assert all(sets) and sum(map(len, sets)) == len(set().union(*sets))
+    assert sum(len(split.examples) for split in splits.values()) == 42
+    first = files(families)
+    nary(families, "--negatives", 2.5, "--seed", 1)
+    assert files(families)["train.json"] != first["train.json"]
+    nary(families, "--negatives", 2.5)
+    assert files(families) == first
+
+
+def test_both_orders_of_a_symmetric_fact_share_a_split(world):
+    prize = world.item("Orby Prize")
+    for number in range(15):
+        one = world.item(f"Ada{number}", f"'''Ada{number}''' won the [[Orby Prize]] with [[Tom{number}]].")
+        other = world.item(f"Tom{number}")
+        world.state(one, "P166", prize, {"P1706": other})
+        world.state(other, "P166", prize, {"P1706": one})
+    world.build()
+    built = nary(world, "--relations", "Honours")
+    query = "SELECT count(*), count(DISTINCT split), bool_or(only_across_sentences) FROM nary_examples GROUP BY title"
+    assert built.rows(query) == [(2, 1, False)] * 15
+
+
+def test_each_bound_drops_and_counts(world):
+    actors = [f"Actor{number}" for number in range(BOUNDS["most_items"])]
+    director, cast = world.item("Lia Dorn"), list(map(world.item, actors))
+    for title, count in (("Crowd", len(actors)), ("Dust", 8)):
+        listed = " ".join(f"See [[{actor}]]." for actor in actors[:count])
+        film = world.item(title, f"'''{title}''' is by [[Lia Dorn]]. {listed}")
+        world.state(film, DIRECTOR, director)
+        world.state(film, CAST, cast[0])
+    for number in range(BOUNDS["most_paragraphs"] + 2):
+        world.page(f"Note{number}", "[[Dust]] is by [[Lia Dorn]]. It has [[Actor0]].")
+    world.page("Aside", "[[Dust]] is a film.")
+    world.build()
+    built = nary(world)
+    assert built.column("SELECT count(relation) FROM nary_examples") == [BOUNDS["most_paragraphs"]]
+    assert built.column("SELECT count(*) - count(relation) FROM nary_examples") == [BOUNDS["most_negatives"]]
+    assert dropped(world, "tuples")["paragraph over limit: tokens or items"] == 1
+    assert dropped(world, "tuples")["negative beyond what a paragraph offers"] == 3 * 7 - BOUNDS["most_negatives"]
+    assert dropped(world, "sample") == {"further paragraph of a tuple": 3}
+    parsed = json.loads(files(world)["report.json"])["stages"]["nary/parse"]["in"]["paragraphs"]
+    assert [parsed] == built.column("SELECT count(DISTINCT title) FROM nary_examples")
+
+
+def test_a_users_definitions_set_the_order_and_the_first_relation_of_a_tuple_wins(families, tmp_path):
+    statements = 'statements = ["c P22 f", "c P25 m"]'
+    tables = [f'["{name}"]\narguments = ["m", "f", "c"]\n{statements}\n' for name in ("Zed's", "Again")]
+    (path := tmp_path / "mine.toml").write_text("".join(tables))
+    nary(families, "--relations", path)
+    assert facts(families) == {("Zed's", f"Ines Marr{n}", f"Tom Orr{n}", f"Ada Vey{n}") for n in range(12)}
+    assert dropped(families, "tuples")["further relation of a tuple"] == 12
+
+
+def test_an_export_and_a_rebuild_keep_the_table_files_and_shards(families, capsys):
+    built = nary(families)
+    rows, written = built.rows("FROM nary_examples"), files(families)
+    pipeline.export(families.out, seed=3)
+    assert built.rows("FROM nary_examples") == rows
+    families.build()
+    assert "earlier inputs" not in capsys.readouterr().err
+    nary(families)
+    assert capsys.readouterr().err.count("reused") == 6
+
+    family(families, 99)
+    families.build()
+    assert "earlier inputs" in capsys.readouterr().err
+    assert (built.rows("FROM nary_examples"), files(families)) == (rows, written)
+    nary(families)
+    assert len(facts(families)) == 13
+    assert len(list((families.out / "manifest/nary/parse").iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--relations", "wf-20k"], "No paragraph of this build"),
+        (["--parser", "no_such_pipeline"], "python -m spacy download"),
+        (["--parser", "blank:en"], "no dependency parser"),
+        (["--negatives", "-1"], "greater than or equal to 0"),
+    ],
+)
+def test_a_run_that_fails_says_why_and_keeps_the_last_dataset(families, capsys, options, message):
+    rows, written = nary(families).rows("FROM nary_examples"), files(families)
+    assert main(["nary", str(families.out), "--workers", "1", *options]) == 1
+    assert message in capsys.readouterr().err
+    assert (Built(families.out).rows("FROM nary_examples"), files(families)) == (rows, written)

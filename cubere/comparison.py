@@ -30,7 +30,8 @@ class Variant(NamedTuple):
     @property
     def folder(self) -> str:
         """A name for the folder of its runs."""
-        pruning, share = self.pruning and f"pruning-{self.pruning}", self.share < 1 and f"share-{self.share}"
+        pruning = f"pruning-{self.pruning}" if self.pruning else None
+        share = f"share-{self.share}" if self.share < 1 else None
         return re.sub(r"[^\w.]+", "-", " ".join(filter(None, (self.model, self.encoder, pruning, share))))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
-from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
 
 from cubere.batches import LENGTH_STEP, Batch, Window, pick
 from cubere.data import Sentence
@@ -112,4 +112,14 @@ class Seq2SeqEncoder(WordEncoder):
         if not self.config.is_encoder_decoder:
             raise ValueError("this model needs a sequence-to-sequence one, such as facebook/bart-base")
         kind = AutoModelForSeq2SeqLM
-        return kind.from_pretrained(source) if source else kind.from_config(self.config)
+        network = kind.from_pretrained(source) if source else kind.from_config(self.config)
+        # A checkpoint's own settings, such as BART's ban on repeated trigrams, would break the format of facts.
+        marks = ("decoder_start_token_id", "eos_token_id", "pad_token_id")
+        network.generation_config = GenerationConfig(**{mark: getattr(self.config, mark) for mark in marks})
+        # Flan-T5's output layer has its own weights, though a network built from its configuration shares them.
+        output = network.get_output_embeddings()
+        if source:
+            self.config.separate_output = output.weight is not network.get_input_embeddings().weight
+        elif self.config.separate_output:
+            output.weight = nn.Parameter(output.weight.detach().clone())
+        return network

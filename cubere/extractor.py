@@ -29,8 +29,6 @@ DESCRIPTION, WEIGHTS, ENCODER = CHECKPOINT_FILES = ("cubere.json", "model.safete
 Found = dict[Fact, float]
 """The facts predicted for a sentence, each with its confidence."""
 
-_GPU_PIECES_AT_ONCE = 16384
-
 logger = logging.getLogger(__name__)
 
 
@@ -42,6 +40,7 @@ class Extractor(nn.Module, ABC):
     encoder_class: ClassVar[type[WordEncoder]] = WordEncoder
     fixed_shapes: ClassVar[bool] = True
     """Whether `loss` can be a CUDA graph: its shapes depend only on the group's, and it reads no value back."""
+    gpu_pieces_at_once: ClassVar[int] = 16384
 
     def __init__(self, encoder: WordEncoder, *, relations: list[str], qualifiers: list[str], **settings: Any) -> None:
         """Remember the labels and the subclass's other keyword arguments, from which a checkpoint rebuilds it."""
@@ -147,7 +146,7 @@ class Extractor(nn.Module, ABC):
 
     def groups(self, windows: Iterable[Window]) -> Iterator[Group]:
         """Cut windows into groups of the size at which this device predicts fastest."""
-        return groups(windows, budget=_GPU_PIECES_AT_ONCE if self.device.type == "cuda" else CPU_PIECES_AT_ONCE)
+        return groups(windows, budget=self.gpu_pieces_at_once if self.device.type == "cuda" else CPU_PIECES_AT_ONCE)
 
     def evaluate(self, gold: Sequence[Sentence]) -> Scores:
         """Score the model's predictions for these sentences against their facts."""

@@ -34,13 +34,14 @@ class Generative(Extractor):
     default_encoder = "facebook/bart-base"
     encoder_class = Seq2SeqEncoder
     fixed_shapes = False
+    gpu_pieces_at_once = 4096
 
     def __init__(
         self, encoder: WordEncoder, *, relations: list[str], qualifiers: list[str], dropout: float, longest: int
     ) -> None:
         """It writes at most `longest` pieces for a sentence. It has no heads, so `dropout` changes nothing."""
         super().__init__(encoder, relations=relations, qualifiers=qualifiers, dropout=dropout, longest=longest)
-        self.longest = min(longest, encoder.positions)
+        self.longest = min(longest, encoder.positions - 1)
         self._relations = dict(zip(self._as_written(relations), relations, strict=True))
         self._qualifiers = dict(zip(self._as_written(qualifiers), qualifiers, strict=True))
 
@@ -99,33 +100,22 @@ class Generative(Extractor):
         return self.encoder.framed(write_facts(window))[: self.longest]
 
     def _write(self, group: Group) -> list[tuple[list[int], float]]:
-        """Return each row's likeliest pieces in turn, and their probability. A row that has ended leaves the batch.
+        """Return each row's likeliest pieces in turn, and their probability."""
+        batch, steps = to_device(group.inputs(), self.device), []
 
-        `generate` would keep it, and would obey a checkpoint's own settings, such as BART's ban on repeated trigrams.
-        """
-        network, batch = self.encoder.network, to_device(group.inputs(), self.device)
-        attended, end, cache = batch["attended"], self.encoder.tokenizer.eos_token_id, None
-        states = network.get_encoder()(input_ids=batch["pieces"], attention_mask=attended).last_hidden_state
-        rows, probabilities = torch.arange(group.rows, device=self.device), torch.ones(group.rows, device=self.device)
-        written = rows.new_full((group.rows, self.longest), end)
-        last = torch.full_like(rows, self.encoder.config.decoder_start_token_id)
-        for step in range(self.longest):
-            output = network(
-                encoder_outputs=(states,),
-                attention_mask=attended,
-                decoder_input_ids=last[:, None],
-                past_key_values=cache,
-                use_cache=True,
-            )
-            cache, (probability, last) = output.past_key_values, output.logits[:, -1].float().softmax(-1).max(-1)
-            written[rows, step] = last
-            probabilities[rows] *= probability
-            if not len(going := (last != end).nonzero()[:, 0]):
-                break
-            if len(going) < len(rows):
-                cache.reorder_cache(going)
-                rows, last, states, attended = rows[going], last[going], states[going], attended[going]
-        return list(zip(written[:, : step + 1].tolist(), probabilities.tolist(), strict=True))
+        def note_best(_: Tensor, logits: Tensor) -> Tensor:
+            steps.append(logits.softmax(-1).amax(-1))  # all the steps' logits would fill the memory
+            return logits
+
+        written = self.encoder.network.generate(
+            input_ids=batch["pieces"],
+            attention_mask=batch["attended"],
+            max_new_tokens=self.longest,
+            logits_processor=[note_best],
+        )[:, 1:]
+        padding = written == self.encoder.tokenizer.pad_token_id
+        probabilities = torch.stack(steps, 1)[:, : written.shape[1]].masked_fill(padding, 1).prod(1)
+        return list(zip(written.tolist(), probabilities.tolist(), strict=True))
 
     def _as_written(self, texts: Sequence[str]) -> list[str]:
         """Spell texts as the model would copy them: a tokenizer may fold case, or lack some letters."""

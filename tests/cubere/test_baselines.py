@@ -1,10 +1,13 @@
 import pytest
 import torch
 from torch.nn.functional import one_hot
+from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration
 
+from cubere.batches import to_device
 from cubere.data import Fact, Sentence, read_sentences
 from cubere.encoder import Seq2SeqEncoder, WordEncoder
 from cubere.errors import CubeREError
+from cubere.extractor import Extractor
 from cubere.generative import Generative, write_facts
 from cubere.pipeline import Pipeline, Triplet, decode_table, decode_tags
 from cubere.scoring import score_found
@@ -83,6 +86,21 @@ def test_output_that_makes_no_fact_is_counted_and_spares_the_rest(tiny_bart):
 def test_of_several_mentions_the_nearest_is_taken(tiny_bart):
     tokens = ("Parker", "said", "that", *PARKER.tokens, "So", "says", "Harvard")
     assert parse(generative(tiny_bart, [PARKER]), write_facts(PARKER), tokens) == [PARKER.facts[0].shifted(3)]
+
+
+@pytest.mark.parametrize("tied", [True, False])
+def test_t5_and_flan_t5_survive_a_checkpoint(tmp_path, tiny_bart, tied):
+    AutoTokenizer.from_pretrained(tiny_bart).save_pretrained(tmp_path)
+    sizes = {"vocab_size": 500, "d_model": 16, "d_ff": 16, "num_layers": 1, "num_heads": 1}
+    network = T5ForConditionalGeneration(T5Config(decoder_start_token_id=0, tie_word_embeddings=tied, **sizes))
+    if not tied:
+        network.lm_head.weight = torch.nn.Parameter(torch.randn(500, 16))
+    network.save_pretrained(tmp_path)
+    model = generative(tmp_path, [PARKER]).eval()
+    (group,) = model.groups(model.encoder.windows([PARKER]))
+    batch = to_device(group.inputs() | model.targets(group, group.windows), model.device)
+    model.save_pretrained(tmp_path / "model")
+    assert Extractor.from_pretrained(tmp_path / "model", "cpu").loss(batch) == model.loss(batch)
 
 
 def test_an_encoder_that_cannot_write_is_refused(tiny_encoder):

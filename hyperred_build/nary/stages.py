@@ -72,6 +72,7 @@ class Tuples(NarySqlStage):
     """Find each paragraph's facts, and the negatives that it offers."""
 
     name = "nary/tuples"
+    version = 2
     depends_on = ("patterns", "seed")
     reads_by_part = ("articles", "sentences", "mentions")
     reads_whole = ("matches", "fillers")

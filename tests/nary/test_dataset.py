@@ -105,7 +105,7 @@ def test_the_graph_has_four_kinds_of_link_each_way_and_entities_at_their_words(f
     tree = len(nodes) - 3
     assert counts == {"deparc": tree, "depinv": tree, "adjtok": 2 * len(nodes) - 2, "adjsent": 4, "coref": 2}
     assert {(a, b) for a, _, b in arcs} == {(b, a) for a, _, b in arcs}
-    assert "mother" in ShortestPaths(nodes, child.indices).to(mother.indices)
+    assert "adjsent:next" in ShortestPaths(nodes, father.indices).to(mother.indices)
     assert "bear" in ShortestPaths(nodes, child.indices).to(father.indices)
 
 
@@ -134,6 +134,17 @@ def test_both_orders_of_a_symmetric_fact_share_a_split(world):
     built = nary(world, "--relations", "Honours")
     query = "SELECT count(*), count(DISTINCT split), bool_or(only_across_sentences) FROM nary_examples GROUP BY title"
     assert built.rows(query) == [(2, 1, False)] * 15
+
+
+def test_words_that_name_two_items_do_not_make_a_negative_of_a_fact(world):
+    office, district = world.item("Member of the Assembly", aliases=["Orby delegate"]), world.item("Veyland")
+    world.item("Orby Assembly")
+    person = world.item("Ada Vey", "'''Ada Vey''' is the [[Orby Assembly|Orby delegate]] for [[Veyland]].")
+    world.state(person, "P39", office, {"P768": district})
+    world.build()
+    rows = nary(world, "--relations", "honours").rows("SELECT item_ids, relation FROM nary_examples")
+    assert rows == [([person, office, district], "OfficeForDistrict")]
+    assert dropped(world, "tuples") == {"negative in the words of a fact": 1}
 
 
 def test_each_bound_drops_and_counts(world):

@@ -8,6 +8,8 @@ VALUES
         (SELECT count(*) FROM fitting_tuples SEMI JOIN true_tuples USING (relation, item_ids)
         ANTI JOIN offered_tuples USING (title, paragraph, item_ids))),
     ('dropped', 'further relation of a tuple', (SELECT coalesce(sum(relations - 1), 0) FROM offered_tuples)),
+    ('dropped', 'negative in the words of a fact',
+        (SELECT coalesce(sum(echoes), 0) FROM (SELECT DISTINCT title, paragraph, echoes FROM offered_tuples))),
     ('dropped', 'negative beyond what a paragraph offers', (
         SELECT coalesce(sum(left_out), 0)
         FROM (SELECT any_value(candidates) - count(*) AS left_out FROM offered_tuples GROUP BY title, paragraph)

@@ -1,5 +1,6 @@
 -- One row per paragraph and tuple that may become an example: each fact, and a bounded number of near misses. Those are
 -- the fitting tuples that are no facts, and after them the tuples that differ from a fitting one in a single item.
+-- `echoes` and `candidates` are the paragraph's totals, for the report.
 WITH gaps AS (
     SELECT DISTINCT title, paragraph, item_ids[:slot - 1] AS before_gap, item_ids[slot + 1:] AS after_gap
     FROM fitting_tuples, range(1, 4) AS slots(slot)
@@ -22,24 +23,37 @@ labels AS (
     FROM true_tuples
     GROUP BY item_ids
 ),
-judged AS (
+judged AS MATERIALIZED (
     SELECT
         t.*,
         relation,
         relations,
         list_has_any(list_intersect(a.sentences, b.sentences), c.sentences) AS in_one_sentence,
-        told_apart(a.tokens, b.tokens, c.tokens) AS is_usable
+        [a.tokens, b.tokens, c.tokens] AS tokens
     FROM candidates AS t
     JOIN paragraph_items AS a ON a.title = t.title AND a.paragraph = t.paragraph AND a.item_id = item_ids[1]
     JOIN paragraph_items AS b ON b.title = t.title AND b.paragraph = t.paragraph AND b.item_id = item_ids[2]
     JOIN paragraph_items AS c ON c.title = t.title AND c.paragraph = t.paragraph AND c.item_id = item_ids[3]
     LEFT JOIN labels USING (item_ids)
+    WHERE told_apart(a.tokens, b.tokens, c.tokens)
+),
+-- "U.S. Representative" may stand for both the office and the chamber. The same words cannot be a fact and a negative.
+echoing AS (
+    SELECT DISTINCT title, paragraph, negative.item_ids, true AS is_echo
+    FROM (FROM judged WHERE relation IS NULL) AS negative
+    JOIN (FROM judged WHERE relation IS NOT NULL) AS fact USING (title, paragraph)
+    WHERE list_has_any(negative.tokens[1], fact.tokens[1])
+        AND list_has_any(negative.tokens[2], fact.tokens[2])
+        AND list_has_any(negative.tokens[3], fact.tokens[3])
+),
+counted AS (
+    SELECT *, count(is_echo) OVER whole AS echoes, count(*) OVER whole - echoes AS candidates
+    FROM judged LEFT JOIN echoing USING (title, paragraph, item_ids)
+    WINDOW whole AS (PARTITION BY title, paragraph)
 )
-SELECT
-    title, paragraph, item_ids, relation, relations, in_one_sentence,
-    count(*) OVER (PARTITION BY title, paragraph) AS candidates
-FROM judged
-WHERE is_usable
+SELECT title, paragraph, item_ids, relation, relations, in_one_sentence, echoes, candidates
+FROM counted
+WHERE is_echo IS NULL
 QUALIFY relation IS NOT NULL OR row_number() OVER (
     PARTITION BY title, paragraph, relation ORDER BY fits DESC, shuffled('offer ' || tuple_key(item_ids))
 ) <= getvariable('most_negatives')

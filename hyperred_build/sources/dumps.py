@@ -25,6 +25,7 @@ MAX_RECORD_BYTES = 20_000_000
 """The largest page or entity. The largest real ones have about 2 MB and 5 MB."""
 
 _FORGOTTEN = b"\0forgotten"
+_OPENING_BYTES = 200_000
 _UNCHECKED_RECORDS = 1_000_000
 _SMALLEST_SEGMENT = 2_000_000
 _SEGMENTS_A_FILE = 64
@@ -166,7 +167,10 @@ def with_gzip_index(parts: list[Segment], folder: BuildFolder, threads: int) -> 
 def _opening(path: Path) -> bytes:
     try:
         with closing(decompress(path)) as chunks:
-            return next(filter(None, chunks), b"")[:CHUNK]
+            opening = b""  # the first gzip member of Wikidata's dump is a lone bracket
+            while len(opening) < _OPENING_BYTES and (chunk := next(chunks, None)) is not None:
+                opening += chunk
+            return opening[:CHUNK]
     except OSError as error:
         raise BuildError(f"{path}: {error.strerror}") from None
 

@@ -200,6 +200,12 @@ def test_a_bad_input_is_named_with_its_cause_and_nothing_is_marked_done(world, t
         world.build(**{setting: path})
 
 
+def test_wikidatas_own_layout_of_gzip_members_is_recognised(tmp_path):
+    path = tmp_path / "latest-all.json.gz"
+    path.write_bytes(b"".join(map(gzip.compress, [b"[\n", ENTITY, b",\n", ENTITY, b"\n]\n"])))
+    assert find_dumps([tmp_path], WIKIDATA) == [path]
+
+
 def test_a_folder_means_its_dumps_and_not_their_neighbours(world, tmp_path):
     world.laureates(1)
     world.write()

@@ -4,7 +4,7 @@ COMPOSE ?= docker compose
 CORENLP_JARS := build/corenlp
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint wheel-check constraints corenlp corenlp-test compose-check
+.PHONY: demo test bench lint wheel-check constraints corenlp corenlp-test compose-check
 
 demo: .venv/.base  ## Build the bundled sample
 	@$(BIN)/hyperred demo
@@ -12,6 +12,9 @@ demo: .venv/.base  ## Build the bundled sample
 
 test: .venv/.full  ## Run the tests
 	$(BIN)/pytest
+
+bench: .venv/.full  ## Benchmark the build: make bench WIKIPEDIA=PATH WIKIDATA=PATH [OPTIONS=--help]
+	$(BIN)/python -m benchmarks.build --wikipedia $(WIKIPEDIA) --wikidata $(WIKIDATA) $(OPTIONS)
 
 lint: .venv/.full  ## Check style, types and the direction of imports
 	$(BIN)/ruff check
@@ -23,7 +26,7 @@ wheel-check: .venv/.full  ## Check that a wheel of the last commit runs the demo
 	.ci/check-wheel
 
 constraints: .venv/.full  ## Pin what is installed
-	$(BIN)/pip freeze --exclude-editable | grep '==' > constraints.txt
+	$(BIN)/pip freeze --exclude-editable | grep '==' | grep -iv '^en.core' > constraints.txt
 
 corenlp: $(CORENLP_JARS)/.fetched  ## Serve CoreNLP on 127.0.0.1:9000, without Docker
 	docker/corenlp/serve $(CORENLP_JARS)

@@ -2,6 +2,10 @@
 WITH located AS (
     SELECT sentence_id, mentions AS mention FROM mentions
 ),
+reachable AS MATERIALIZED (
+    SELECT statement_id, head_id, relation_id, tail_kind, tail_id, qualifier_id, value_kind, value
+    FROM qualified SEMI JOIN mentions ON head_id = mentions.value
+),
 -- Materialised, or the planner may join on the head alone and meet every statement of a hub in every sentence.
 pairs AS MATERIALIZED (
     SELECT
@@ -10,14 +14,14 @@ pairs AS MATERIALIZED (
         tails.mention AS tail,
         heads.mention.value AS head_id,
         join_key(tails.mention.kind, tails.mention.value) AS tail_key
-    FROM (FROM located SEMI JOIN qualified ON mention.value = head_id WHERE mention.kind = 'item') AS heads
+    FROM (FROM located SEMI JOIN reachable ON mention.value = head_id WHERE mention.kind = 'item') AS heads
     JOIN located AS tails USING (sentence_id)
     WHERE apart(heads.mention, tails.mention)
 ),
 triples AS (
-    SELECT qualified.*, pairs.sentence_id, head, tail, mention AS mentioned
+    SELECT reachable.*, pairs.sentence_id, head, tail, mention AS mentioned
     FROM pairs
-    JOIN qualified ON pairs.head_id = qualified.head_id AND tail_key = join_key(tail_kind, tail_id)
+    JOIN reachable ON pairs.head_id = reachable.head_id AND tail_key = join_key(tail_kind, tail_id)
     JOIN located USING (sentence_id)
     WHERE stands_for(tail.kind, tail.value, tail_kind, tail_id)
         AND stands_for(mention.kind, mention.value, value_kind, value)

@@ -1,0 +1,91 @@
+"""The SQL stages on generated tables of the full dumps' size: python -m benchmarks.full_size [SCALE]"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+
+from benchmarks.measuring import measured, show
+from hyperred_build import pipeline
+from hyperred_build.dataset.publish import publish
+from hyperred_build.folder import BuildFolder
+from hyperred_build.manifest import Counts
+from hyperred_build.settings import Settings
+from hyperred_build.stage import Shard, TableStage
+from hyperred_build.stages.joins import Align, Candidates, Gate, Index
+from hyperred_build.stages.selection import Select
+from hyperred_build.stages.verification import Verify
+from hyperred_build.tables import TableFile, Tables
+
+PARTS = 375
+"""Wikipedia's 24 GB in segments of 64 MB."""
+
+_WHOLE = (
+    "pages",
+    "redirects",
+    "items",
+    "property_records",
+    "edges",
+    "claims",
+    "sentences",
+    "mentions",
+    "links",
+    "alignments",
+)
+_OF_THE_FIRST_PART = {
+    "pages": "FROM pages WHERE page_id < 18667",
+    "sentences": "FROM sentences WHERE page_id < 18667",
+    "mentions": "SELECT * EXCLUDE (page_id) FROM placed WHERE page_id < 18667",
+    "links": "FROM links WHERE title[7:]::BIGINT < 18667",
+}
+
+
+def generate(folder: Path, scale: float) -> tuple[dict[str, list[TableFile]], dict[str, list[TableFile]]]:
+    """Return the whole tables, and those of one part."""
+    with duckdb.connect(config={"memory_limit": "1GB", "preserve_insertion_order": False}) as database:
+        database.execute("SET VARIABLE scale = ?", [scale])
+        database.execute(Path(__file__).with_suffix(".sql").read_text())
+
+        def written(name: str, query: str) -> list[TableFile]:
+            database.sql(query).write_parquet(str(folder / name), compression="zstd")
+            return [TableFile(folder / name, name)]
+
+        whole = {name: written(name, f"FROM {name}") for name in _WHOLE}
+        whole["articles"] = written("articles", "SELECT *, item(page_id) AS item_id FROM pages")
+        return whole, {name: written(f"first {name}", query) for name, query in _OF_THE_FIRST_PART.items()}
+
+
+def run_full_size(work: Path, scale: float) -> dict[str, float]:
+    """Return the CPU seconds that each SQL stage would take over all parts."""
+    settings, folder = Settings.load(out=work / "build", min_count=1), BuildFolder(work / "build")
+    whole, part = generate(work, scale)
+    sample = pipeline.build(Settings.load(out=work / "sample").or_sample())  # the report wants every stage's counts
+    seconds, counts = {}, {name: Counts(*map(Counter, stage.values())) for name, stage in sample.stages.items()}
+
+    def run(kind: type[TableStage], tables: dict[str, list[TableFile]], note: str = "") -> dict[str, list[TableFile]]:
+        stage = kind(settings)
+        with measured() as cost:
+            record = Shard(stage, *stage.shards(Tables(tables)), folder).run()
+        counts[stage.name] = Counts.total([record])
+        rows = ", ".join(f"{count:,} {name}" for name, count in counts[stage.name].read.items())
+        show(f"`{stage.name}`{note}: {rows}", f"{cost.cpu:.1f} s of CPU, {cost.memory / 1e9:.1f} GB", "under 4 GB")
+        seconds[stage.name] = cost.cpu * (PARTS if stage.reads_by_part else 1)
+        return {name: [TableFile(folder.table_file(name, record.fingerprint), name)] for name in record.files}
+
+    with folder.claimed():
+        whole |= run(Index, whole)
+        for kind in (Candidates, Gate, Align, Verify):
+            part |= run(kind, whole | part, ", one part")
+        whole |= run(Select, part | whole)
+        with measured() as cost:
+            report = publish(folder, settings, Tables(whole), counts)
+        show(f"publishing {report.facts:,} facts", f"{cost.cpu:.1f} s of CPU, {cost.memory / 1e9:.1f} GB", "under 4 GB")
+    show("Disk of those tables and the build", f"{sum(path.stat().st_size for path in work.rglob('*')) / 1e9:.1f} GB")
+    return seconds | {"publish": cost.cpu}
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as directory:
+        run_full_size(Path(directory), float(sys.argv[1]) if sys.argv[1:] else 1)

@@ -1,0 +1,54 @@
+"""Time and memory of a command with all its processes, and of a stretch of this process."""
+
+import resource
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import psutil
+
+
+@dataclass
+class Cost:
+    cpu: float = 0
+    wall: float = 0
+    memory: int = 0  # the peak sum of the resident sets of this process or of its children, in bytes
+
+
+@contextmanager
+def measured(*, children: bool = False) -> Iterator[Cost]:
+    cost, done = Cost(), threading.Event()
+
+    def cpu() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN if children else resource.RUSAGE_SELF)
+        return usage.ru_utime + usage.ru_stime
+
+    def watch() -> None:
+        while not done.wait(0.25):
+            with suppress(psutil.NoSuchProcess):
+                processes = psutil.Process().children(recursive=True) if children else [psutil.Process()]
+                cost.memory = max(cost.memory, sum(process.memory_info().rss for process in processes))
+
+    threading.Thread(target=watch, daemon=True).start()
+    started = cpu(), time.perf_counter()
+    try:
+        yield cost
+    finally:
+        cost.cpu, cost.wall = cpu() - started[0], time.perf_counter() - started[1]
+        done.set()
+
+
+def run_module(module: str, *arguments: object) -> Cost:
+    with measured(children=True) as cost:
+        result = subprocess.run([sys.executable, "-m", module, *map(str, arguments)], capture_output=True, text=True)
+    if result.returncode:
+        sys.exit(result.stderr)
+    return cost
+
+
+def show(measure: str, result: str, target: str = "") -> None:
+    print(f"| {measure} | {result} | {target} |", flush=True)

@@ -18,7 +18,7 @@ def demo(out: str | None) -> None:
     _summarise(_build_here(settings), settings.folder)
     print("\nSome of the facts:\n")
     query(settings.folder, "examples", [], "table")
-    folder = _as_typed(settings.folder)
+    folder = as_typed(settings.folder)
     print(
         "\nNext, try:\n"
         f"  hyperred query {folder} labels\n"
@@ -85,14 +85,14 @@ def _summarise(report: "Report", out: Path) -> None:
     if loss := report.where_facts_were_lost():
         print(f"\n{loss}", file=sys.stderr)
         return
-    print(f"\n{report.facts:,} facts are in {_as_typed(out / 'dataset')} and {_as_typed(out / 'hyperred.duckdb')}\n")
+    print(f"\n{report.facts:,} facts are in {as_typed(out / 'dataset')} and {as_typed(out / 'hyperred.duckdb')}\n")
     write_table(*split_table(report), sys.stdout)
-    print(f"\nOpen {_as_typed(out / 'report.html')} to see what was kept and dropped.")
+    print(f"\nOpen {as_typed(out / 'report.html')} to see what was kept and dropped.")
     if report.training:
-        print(f"\nThe model is in {_as_typed(out / 'model')}\n")
+        print(f"\nThe model is in {as_typed(out / 'model')}\n")
         write_table(*score_table(report.training), sys.stdout)
 
 
-def _as_typed(path: Path) -> str:
+def as_typed(path: Path) -> str:
     path = path.absolute()
     return shlex.quote(str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path))

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from flows.commands import _as_typed
+from flows.commands import as_typed
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +37,6 @@ def nary(out: Path, **options: Any) -> None:
     else:
         with process_pool(settings.worker_count) as execute:
             report = build_nary(settings, execute)
-    print(f"\nThese tuples are in {_as_typed(out / 'nary')}, and in the table nary_examples\n")
+    print(f"\nThese tuples are in {as_typed(out / 'nary')}, and in the table nary_examples\n")
     write_table(*report.table(), sys.stdout)
-    print(f"\nNext, try:\n  cubere nary train {_as_typed(out)} --out nary-model")
+    print(f"\nNext, try:\n  cubere nary train {as_typed(out)} --out nary-model")

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import rapidgzip
 from isal import igzip_lib
@@ -25,7 +25,7 @@ _UNCHECKED_BYTES = 500_000_000
 _PROBE = 1 << 16
 _GZIP_MEMBER = re.compile(rb"\x1f\x8b\x08[\x00-\x1f]")
 _OTHER_FORMATS = {b"PK\x03\x04": "zip", b"7z\xbc\xaf": "7z", b"\xfd7zX": "xz", b"\x28\xb5\x2f\xfd": "zstd"}
-_DAMAGE = (igzip_lib.IsalError, ValueError, RuntimeError)
+_DAMAGE: tuple[Any, ...] = (igzip_lib.IsalError, ValueError, RuntimeError)
 
 
 def compression(path: Path) -> str | None:

@@ -86,7 +86,8 @@ def write_wikipedia(path: Path, pages: Iterable[RawPage]) -> Path:
     """Write a hundred pages to a stream, compressed as the file's suffix says."""
     xml = (
         f"<page>\n<title>{escape(page.title)}</title>\n<ns>0</ns>\n<id>{page.page_id}</id>\n<revision>\n"
-        f'<id>{page.revision_id}</id>\n<text xml:space="preserve">{escape(page.wikitext)}</text>\n</revision>\n</page>\n'.encode()
+        f"<id>{page.revision_id}</id>\n"
+        f'<text xml:space="preserve">{escape(page.wikitext)}</text>\n</revision>\n</page>\n'.encode()
         for page in pages
     )
     return _write(path, _HEADER.encode(), xml, b"</mediawiki>\n", 100)

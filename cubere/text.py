@@ -21,13 +21,13 @@ _POSSIBLE_END = re.compile(r"""(?P<stop>[.!?])["'”’)\]]*[^\S\n]+(?=["'“‘
 _LONGEST_ABBREVIATION = 20
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+|(?:\w{1,3}\.){2,}")
 _ABBREVIATIONS_THAT_SPACY_LACKS = frozenset(
-    "approx ca Capt Cdr cf Col Cpl est fl Fr Ft Hon lit Lt Maj Mme Msgr né No no Nos Op op Pres Pt pt Pvt Rt Sgt Sr Ste "
-    "Vol vol".split()
+    "approx ca Capt Cdr cf Col Cpl est fl Fr Ft Hon lit Lt Maj Mme Msgr né No no Nos Op op Pres Pt pt Pvt Rt Sgt Sr "
+    "Ste Vol vol".split()
 )
 SENTENCE_OPENERS = frozenset(
     "After Also Although As At Because Before Born Both But By Despite During Following For From He Her His However In "
-    "It Its Later Like On She Since That The Their Then There These They This Those Though Today Under Unlike Upon When "
-    "While With".split()
+    "It Its Later Like On She Since That The Their Then There These They This Those Though Today Under Unlike Upon "
+    "When While With".split()
 )
 """Words that are capitalised because a sentence begins with them, and hardly ever as part of a name."""
 

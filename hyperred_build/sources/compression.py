@@ -71,7 +71,7 @@ def write_gzip_index(path: Path, index: Path, threads: int) -> None:
 
 
 def decompress_indexed(path: Path, index: Path, start: int, stop: int) -> Iterator[bytes]:
-    """Like `decompress`, for a gzip file with an index: the stretch is the same share of the contents as of the file."""
+    """Like `decompress`, for a gzip file with an index: a stretch is the same share of contents as of file."""
     with _damage_explained(path), rapidgzip.open(str(path), parallelization=1) as file:
         file.import_index(str(index))
         yield from _read_range(file, *(offset * file.size() // path.stat().st_size for offset in (start, stop)))

@@ -32,6 +32,7 @@ _HTML_TAG = re.compile(
     r"|ruby|samp|strike|time|tt|var|wbr|noinclude|onlyinclude|section|ref))(?=[\s/>])[^<>]*>",
     re.IGNORECASE,
 )
+_ESCAPES = {ord(mark): f"&#{ord(mark)};" for mark in "[]{}<>|'*#:="}
 _TEMPLATE = re.compile(r"\{\{"), re.compile(r"(\{\{)|\}\}")
 _IMAGE = re.compile(r"\[\[[ _]*(?:file|image)[ _]*:", re.IGNORECASE), re.compile(r"(\[\[)|\]\](?!\](?!\]))")
 _TABLE = re.compile(r"\n[ :]*\{\|"), re.compile(r"\n(?:([ :]*\{\|)| *\|\})")
@@ -78,7 +79,7 @@ def _without_opaque_parts(page: str) -> Iterator[str]:
             position = end + 3 if end >= 0 else len(page)  # as in MediaWiki, an unclosed comment hides the rest
         elif close := re.compile(rf"</{match['tag']}\s*>", re.IGNORECASE).search(page, position):
             if match["tag"].lower() == "nowiki":
-                yield re.sub(r"[][{}<>|'*#:=]", lambda mark: f"&#{ord(mark[0])};", _unmarked(page[position : close.start()]))
+                yield _unmarked(page[position : close.start()]).translate(_ESCAPES)
             else:
                 yield HOLE if match["unrendered"] else SEAM
             position = close.end()

@@ -1,5 +1,6 @@
 import json
 import shutil
+from itertools import chain
 
 import pytest
 
@@ -12,7 +13,7 @@ def leaks(built):
     shared = "SELECT {} FROM facts GROUP BY ALL HAVING count(DISTINCT split) > 1"
     found = [built.column(shared.format(column)) for column in ("title", "sentence", "statement_id")]
     negatives = "SELECT title FROM (SELECT title, split FROM facts UNION SELECT title, split FROM negatives)"
-    return [*sum(found, []), *built.column(f"{negatives} GROUP BY title HAVING count(*) > 1")]
+    return [*chain(*found), *built.column(f"{negatives} GROUP BY title HAVING count(*) > 1")]
 
 
 def mayors(world, count, year="1990"):

@@ -73,7 +73,7 @@ def test_hyperreds_facts_survive_unless_their_words_recur(tiny_bart, shared_data
     model = generative(tiny_bart, dev)
     found = [parse(model, write_facts(sentence), sentence.tokens) for sentence in dev]
     assert not model.dropped
-    assert score_found(found, dev)["fact"]["f1"] > 0.85
+    assert score_found(found, dev)["fact"]["f1"] > 0.98
 
 
 def test_output_that_makes_no_fact_is_counted_and_spares_the_rest(tiny_bart):

@@ -60,7 +60,7 @@ def test_hyperreds_facts_survive_too(tmp_path, shared_data):
 
     dev = read_sentences(shared_data / "hyperred" / "dev.json")
     encoder = write_random_bert(tmp_path, dev, hidden_size=12, num_hidden_layers=1, intermediate_size=12)
-    assert round_trip(encoder, dev)["f1"] > 0.99
+    assert round_trip(encoder, dev)["f1"] > 0.999
 
 
 def test_facts_use_only_real_words_and_pairs_of_labels_from_training(model):

@@ -1,9 +1,12 @@
 import csv
 import io
 import json
+import os
 import shlex
+import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -59,6 +62,17 @@ def test_text_stays_text_in_sql_tables_and_spreadsheets(run, sample_build):
 )
 def test_a_bad_query_is_explained(run, sample_build, query, message):
     assert message in run("query", sample_build.out, query, status=1)
+
+
+def test_ctrl_c_during_sql_gives_no_traceback(run, sample_build):
+    interrupt = threading.Timer(2, os.kill, [os.getpid(), signal.SIGINT])
+    interrupt.start()
+    try:
+        assert "interrupted" in run(
+            "query", sample_build.out, "SELECT max(hash(n)) FROM range(1e15::BIGINT) _(n)", status=130
+        )
+    finally:
+        interrupt.cancel()
 
 
 def test_options_override_a_config_file_as_windows_saves_it(run, world, tmp_path):

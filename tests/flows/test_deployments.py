@@ -57,7 +57,7 @@ def test_a_port_in_use_is_explained(served, capsys, monkeypatch):
 
 def test_the_sample_goes_through_the_deployment_to_a_model_that_predicts(served, tmp_path):
     pytest.importorskip("torch")
-    options = {"out": tmp_path, "encoder": SMALL_ENCODER, "epochs": 60}
+    options = {"out": tmp_path, "encoder": SMALL_ENCODER, "epochs": 40}
     result = deployment_run(served, "build-hyperred", train="true", **options)
     assert result.returncode == 0, result.stdout + result.stderr
     assert Built(tmp_path).report["training"]["test"]["fact"]["f1"] > 0

@@ -61,6 +61,7 @@ def assert_resumes(world, clean):
 
 @pytest.mark.parametrize("how", ["SIGKILL", "Ctrl-C"])
 def test_a_build_stopped_after_each_stage_in_turn_loses_nothing(world, clean, how):
+    endings = []
     for stage in clean.report["stages"]:
         finished = finished_shards(world)
         with start(world) as process:
@@ -74,8 +75,9 @@ def test_a_build_stopped_after_each_stage_in_turn_loses_nothing(world, clean, ho
             assert_all_exit(workers)
             if process.returncode == 130:
                 assert process.stderr.read().endswith("the same command resumes it.\n")
-            assert process.returncode in (0, -signal.SIGKILL if how == "SIGKILL" else 130)
+            endings.append(process.returncode)
         assert finished.items() <= finished_shards(world).items()
+    assert set(endings) - {0} == {-signal.SIGKILL if how == "SIGKILL" else 130}  # near its end, it may just finish
     assert_resumes(world, clean)
 
 

@@ -32,6 +32,7 @@ RUN, SCORES, STATE, LOGS = "run.json", "scores.json", "resume.safetensors", "log
 _SECONDS_BETWEEN_SAVES = 60.0
 _STEPS_BETWEEN_LOGS = 50
 _MOST_EVALUATIONS = 30
+_FEWEST_DEV_SENTENCES = 20  # on fewer, an early epoch's lucky score would beat a trained model
 
 _console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
 
@@ -117,8 +118,8 @@ def train(
         seen = {(window.sentence, fact.shifted(window.offset)) for window in windows for fact in window.facts}
         lost = sum((number, fact) not in seen for number in long for fact in splits["train"][number].facts)
         console.print(f"Long sentences read in overlapping windows: {len(long)}; facts that fit in no window: {lost}")
-    if not splits["dev"]:
-        console.print("There are no dev sentences to choose a checkpoint by, so the last is kept")
+    if len(splits["dev"]) < _FEWEST_DEV_SENTENCES:
+        console.print("There are too few dev sentences to choose a checkpoint by, so the last is kept")
     notes = _Notes(**trainer.load(out / STATE)) if is_same_run and (out / STATE).exists() else _Notes()
     accelerator.wait_for_everyone()  # all have looked at the folder before it changes
 
@@ -174,7 +175,7 @@ def _fit(trainer: Trainer, dev: list[Sentence], out: Path, notes: _Notes) -> Non
                 f1 = trainer.model.tune(dev)
                 board.add_scalar("dev/f1", f1, trainer.step)
                 _console.print(f"Epoch {epoch}/{trainer.recipe.epochs}: loss {mean_loss:.4f}, dev F1 {f1:.3f}")
-                if f1 >= notes.best_f1:
+                if f1 >= notes.best_f1 or len(dev) < _FEWEST_DEV_SENTENCES:
                     notes.best_f1, notes.best_epoch = f1, epoch
                     trainer.model.save_pretrained(out)
             if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:

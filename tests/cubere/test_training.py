@@ -49,16 +49,20 @@ def test_a_run_learns_and_reports_the_checkpoint_that_it_kept(trained, data_fold
     assert not (trained / "resume.safetensors").exists()
 
 
-def test_the_best_epoch_is_kept_rather_than_the_last(tmp_path, train, monkeypatch):
-    f1s, snapshots = iter([0.2, 0.6, 0.4]), []
+@pytest.mark.parametrize(("dev_size", "kept"), [(20, 2), (2, 3)])
+def test_the_best_epoch_is_kept_unless_dev_is_too_small_to_tell(
+    tmp_path, data, sentences, train, monkeypatch, dev_size, kept
+):
+    (data / "dev.json").write_text("".join(sentence.to_line() for sentence in sentences[:dev_size]))
+    f1s, snapshots = iter([0.2, 0.6, 0.4, 0.0]), []
 
     def evaluate(model, _):
         snapshots.append(model.bilinear.detach().cpu().clone())
         return {"fact": {"f1": next(f1s)}}
 
     monkeypatch.setattr(Extractor, "evaluate", evaluate)
-    assert train(tmp_path / "model")["best_epoch"] == 2
-    assert load_file(tmp_path / "model" / "model.safetensors")["bilinear"].equal(snapshots[1])
+    assert train(tmp_path / "model")["best_epoch"] == kept
+    assert load_file(tmp_path / "model" / "model.safetensors")["bilinear"].equal(snapshots[kept - 1])
 
 
 def test_without_dev_or_test_the_last_epoch_is_kept(tmp_path, train):

@@ -95,7 +95,7 @@ def train(
     whole = len(splits["train"])
     splits["train"] = _draw(splits["train"], share, seed)
     run |= {"pruning": pruning, "data": hashlib.sha256(repr(splits).encode()).hexdigest()}
-    is_same_run = _holds_run(out, run, overwrite)
+    is_same_run = holds_run(out, run, overwrite)
     if is_same_run and (out / SCORES).exists():
         _console.print(f"{out} already holds this run, finished")
         return cast(Results, json.loads((out / SCORES).read_bytes()))
@@ -125,7 +125,7 @@ def train(
 
     if accelerator.is_main_process:
         if not is_same_run:
-            _start_run(out, run)
+            start_run(out, run)
         _fit(trainer, splits["dev"], out, notes)
         kept = Extractor.from_pretrained(out, accelerator.device)
         dev, test = (kept.evaluate(splits[split]) if splits[split] else None for split in ("dev", "test"))
@@ -193,7 +193,7 @@ def _draw(sentences: list[Sentence], share: float, seed: int) -> list[Sentence]:
     return drawn
 
 
-def _holds_run(out: Path, run: dict[str, Any], overwrite: bool) -> bool:
+def holds_run(out: Path, run: dict[str, Any], overwrite: bool) -> bool:
     """Tell whether `out` holds this very run. Raise if it holds anything that may not be replaced."""
     if not out.exists() or (out.is_dir() and not any(out.glob("[!.]*"))):
         return False
@@ -209,7 +209,7 @@ def _holds_run(out: Path, run: dict[str, Any], overwrite: bool) -> bool:
     return not changed
 
 
-def _start_run(out: Path, run: dict[str, Any]) -> None:
+def start_run(out: Path, run: dict[str, Any]) -> None:
     """Remove what an earlier run wrote, and nothing else, then claim the folder."""
     for path in (out / name for name in (SCORES, MEASURES, STATE, LOGS, *CHECKPOINT_FILES)):
         if path.is_dir():

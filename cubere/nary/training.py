@@ -23,7 +23,7 @@ from cubere.nary.recipe import Recipe
 from cubere.nary.scoring import Scores
 from cubere.nary.trainer import Trainer
 from cubere.nary.vocabulary import count_words, read_glove
-from cubere.training import SCORES, _holds_run, _start_run
+from cubere.training import SCORES, holds_run, start_run
 
 _console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
 
@@ -48,7 +48,7 @@ def train(
         digest.update(msgspec.msgpack.encode(split))
     run = {"format_version": FORMAT_VERSION, "model": LowerArity.name, "seed": seed, **asdict(recipe)}
     run |= {"data": digest.hexdigest(), "glove": hashlib.sha256(b"".join(map(bytes, vectors.values()))).hexdigest()}
-    if _holds_run(out, run, overwrite) and (out / SCORES).exists():
+    if holds_run(out, run, overwrite) and (out / SCORES).exists():
         _console.print(f"{out} already holds this run, finished")
         return cast(Results, json.loads((out / SCORES).read_bytes()))
 
@@ -56,7 +56,7 @@ def train(
     _console.print("Tuples: " + ", ".join(f"{len(split.labels):,} {name}" for name, split in splits.items()))
     _console.print(f"Words: {len(trainer.model.words):,}, of which {len(vectors):,} have pretrained vectors")
     _console.print(f"Training {recipe.losses} on {_device()}, {trainer.steps_per_epoch:,} steps an epoch")
-    _start_run(out, run)
+    start_run(out, run)
     best_epoch = _fit(trainer, splits["dev"], out)
     kept = load(out)
     dev, test = kept.evaluate(splits["dev"]), kept.evaluate(splits["test"])

@@ -5,6 +5,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -84,17 +85,10 @@ class Extractor(nn.Module, ABC):
     def from_pretrained(folder: str | Path, device: str | torch.device | None = None) -> "Extractor":
         """Load a checkpoint of any model, by default on a GPU if there is one."""
         folder = Path(folder)
-        if not (folder / DESCRIPTION).is_file():
-            raise CubeREError(f"{folder} is not a model: it has no {DESCRIPTION}")
-        try:
-            description = json.loads((folder / DESCRIPTION).read_bytes())
-            if (version := description["format_version"]) != FORMAT_VERSION:
-                raise CubeREError(f"{folder} has checkpoint format {version}, but this release reads {FORMAT_VERSION}")
+        with open_checkpoint(folder) as description:
             kind = model_class(description["model"])
             model = kind(kind.encoder_class(folder.resolve() / ENCODER, pretrained=False), **description["settings"])
             load_model(model, folder / WEIGHTS)
-        except (KeyError, TypeError, ValueError, RuntimeError, OSError, SafetensorError) as error:
-            raise CubeREError(f"the model in {folder} is damaged: {first_line(error)}") from None
         return model.to(device or torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
 
     def save_pretrained(self, folder: str | Path) -> None:
@@ -155,3 +149,17 @@ class Extractor(nn.Module, ABC):
     def tune(self, dev: Sequence[Sentence]) -> float:
         """Fit whatever is chosen on dev rather than learnt, and return the F1 there."""
         return self.evaluate(dev)["fact"]["f1"]
+
+
+@contextmanager
+def open_checkpoint(folder: Path) -> Iterator[dict[str, Any]]:
+    """Give a checkpoint's description, and report any failure to build its model as damage."""
+    if not (folder / DESCRIPTION).is_file():
+        raise CubeREError(f"{folder} is not a model: it has no {DESCRIPTION}")
+    try:
+        description = json.loads((folder / DESCRIPTION).read_bytes())
+        if (version := description["format_version"]) != FORMAT_VERSION:
+            raise CubeREError(f"{folder} has checkpoint format {version}, but this release reads {FORMAT_VERSION}")
+        yield description
+    except (KeyError, TypeError, ValueError, RuntimeError, OSError, SafetensorError) as error:
+        raise CubeREError(f"the model in {folder} is damaged: {first_line(error)}") from None

@@ -11,11 +11,10 @@ import msgspec
 import torch
 from rich.console import Console
 from rich.progress import track
-from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from cubere.errors import CubeREError, first_line
-from cubere.extractor import DESCRIPTION, FORMAT_VERSION, WEIGHTS
+from cubere.errors import CubeREError
+from cubere.extractor import DESCRIPTION, FORMAT_VERSION, WEIGHTS, open_checkpoint
 from cubere.files import replacing, write_json
 from cubere.nary.data import Split, read_splits
 from cubere.nary.model import LowerArity
@@ -75,18 +74,11 @@ def save(model: LowerArity, folder: Path) -> None:
 
 def load(folder: Path) -> LowerArity:
     """Load a checkpoint, on a GPU if there is one."""
-    if not (folder / DESCRIPTION).is_file():
-        raise CubeREError(f"{folder} is not a model: it has no {DESCRIPTION}")
-    try:
-        description = json.loads((folder / DESCRIPTION).read_bytes())
-        if (version := description["format_version"]) != FORMAT_VERSION:
-            raise CubeREError(f"{folder} has checkpoint format {version}, but this release reads {FORMAT_VERSION}")
+    with open_checkpoint(folder) as description:
         if description["model"] != LowerArity.name:
             raise CubeREError(f"{folder} holds a {description['model']} model, which `cubere predict` runs")
         model = LowerArity(**description["settings"])
         model.load_state_dict(load_file(folder / WEIGHTS))
-    except (KeyError, TypeError, ValueError, RuntimeError, OSError, SafetensorError) as error:
-        raise CubeREError(f"the model in {folder} is damaged: {first_line(error)}") from None
     return model.to(_device())
 
 

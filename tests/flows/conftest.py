@@ -2,6 +2,7 @@ import os
 import socket
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +32,23 @@ class Served:
 
     def find(self, kind, **body):
         return httpx.post(f"{self.environment['PREFECT_API_URL']}/{kind}/filter", json=body, timeout=60).json()
+
+    def last_run(self):
+        return self.find("flow_runs", sort="START_TIME_DESC")[0]
+
+    def of_last_run(self, kind):
+        """The tests share this server, and it lists their artifacts and tasks in no fixed order."""
+        return self.find(kind, flow_runs={"id": {"any_": [self.last_run()["id"]]}})
+
+    def artifacts(self):
+        return {artifact["key"]: artifact["data"] for artifact in self.of_last_run("artifacts")}
+
+    def wait_for_tasks(self, names):
+        """The server records tasks from their events, some time after they end."""
+        deadline = time.monotonic() + 120
+        while missing := names - {task["name"] for task in self.of_last_run("task_runs")}:
+            assert time.monotonic() < deadline, f"no task run is named {missing}"
+            time.sleep(0.5)
 
 
 @pytest.fixture(scope="package")

@@ -27,16 +27,15 @@ def test_the_literal_command_builds_the_sample(served, sample_build):
     assert result.returncode == 0, result.stdout + result.stderr
     built = Built(served.folder / "out/sample")
     assert built.exported == sample_build.exported
-    assert {f"{stage} 1 of 1" for stage in built.report["stages"]} <= {run["name"] for run in served.find("task_runs")}
-    (summary, *_) = served.find("artifacts", artifacts={"key": {"any_": ["hyperred-summary"]}})
-    assert f"{len(built.rows('FROM facts'))} facts" in summary["data"]
+    served.wait_for_tasks({f"{stage} 1 of 1" for stage in built.report["stages"]})
+    assert f"{len(built.rows('FROM facts'))} facts" in served.artifacts()["hyperred-summary"]
 
 
 def test_a_failed_run_carries_the_message(served, tmp_path):
     missing = f'["{tmp_path}/missing.xml"]'
     result = deployment_run(served, "build-hyperred/build-hyperred", wikipedia=missing, wikidata=missing, out=tmp_path)
     assert result.returncode != 0
-    assert "missing.xml: No such file" in served.find("flow_runs", sort="START_TIME_DESC")[0]["state"]["message"]
+    assert "missing.xml: No such file" in served.last_run()["state"]["message"]
 
 
 def test_the_build_command_goes_through_prefect_when_it_has_an_address(served, world):
@@ -61,7 +60,7 @@ def test_the_sample_goes_through_the_deployment_to_a_model_that_predicts(served,
     result = deployment_run(served, "build-hyperred", train="true", **options)
     assert result.returncode == 0, result.stdout + result.stderr
     assert Built(tmp_path).report["training"]["test"]["fact"]["f1"] > 0
-    assert served.find("artifacts", artifacts={"key": {"any_": ["cubere-scores"]}})
+    assert str(tmp_path / "model") in served.artifacts()["cubere-scores"]
 
     predicted = served.run(
         "cubere", "predict", tmp_path / "model", "--text", "She received the Nobel Prize in Literature in 1996."

@@ -21,8 +21,7 @@ def test_the_deployment_and_the_command_through_prefect_write_what_the_plain_com
     parameters = ["-p", f"out={out}", "-p", "relations=honours", "-p", "workers=1"]
     result = served.run("prefect", "deployment", "run", "nary-hyperred", *parameters, "--watch", "--watch-interval", 1)
     assert result.returncode == 0, result.stdout + result.stderr
-    (summary,) = served.find("artifacts", artifacts={"key": {"any_": ["nary-summary"]}})
-    assert "SharedPrize" in summary["data"]
+    assert "SharedPrize" in served.artifacts()["nary-summary"]
     deployed = taken()
 
     assert "SharedPrize" in served.run("hyperred", "nary", out, "--relations", "honours", "--seed", 0).stdout

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 Kind = Literal["item", "time", "quantity", "string"]
 
 
@@ -50,7 +52,8 @@ class Property(NamedTuple):
     description: str | None
 
 
-class Edge(NamedTuple):
+# The dump yields a billion of the next two. Structs are quicker to make, and the garbage collector skips them.
+class Edge(Struct, frozen=True, gc=False):
     """An item-valued statement, with or without qualifiers, of an item that has an article."""
 
     head_id: str
@@ -58,7 +61,7 @@ class Edge(NamedTuple):
     tail_id: str
 
 
-class Claim(NamedTuple):
+class Claim(Struct, frozen=True, gc=False):
     """A statement with one value of one of its qualifiers."""
 
     statement_id: str

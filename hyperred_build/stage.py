@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
@@ -43,10 +44,10 @@ class Output:
         self._tables: dict[str, tuple[Path, TableWriter]] = {}
         self._writers = {row_type: self._open(TABLES[row_type], schema_of(row_type)) for row_type in row_types}
 
-    def add(self, rows: Iterable[tuple[Any, ...]]) -> None:
+    def add(self, rows: Iterable[object]) -> None:
         """Write each row to the table of its type."""
-        for row in rows:
-            self._writers[type(row)].add(row)
+        for row_type, run in groupby(rows, type):
+            self._writers[row_type].add(run)
 
     def add_query(self, table: str, connection: DuckDBPyConnection, query: str) -> Path:
         """Write a query's result as a table, and return the file."""

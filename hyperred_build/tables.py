@@ -1,7 +1,8 @@
 """Parquet tables: the files of finished stages, and the writer of new ones."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
@@ -35,17 +36,17 @@ class Tables:
 
 
 class TableWriter:
-    """Writes one Parquet file in batches of a fixed size, so that memory is bounded and the bytes are repeatable."""
+    """Writes one Parquet file in batches that depend only on the rows, so that the bytes are repeatable."""
 
     def __init__(self, path: Path, schema: pa.Schema) -> None:
         self.rows = 0
         self._schema = schema
-        self._pending: list[tuple[Any, ...]] = []
+        self._pending: list[object] = []
         self._file = pq.ParquetWriter(path, schema, compression="zstd")
 
-    def add(self, row: tuple[Any, ...]) -> None:
-        self._pending.append(row)
-        if len(self._pending) == BATCH_ROWS:
+    def add(self, rows: Iterable[object]) -> None:
+        self._pending.extend(rows)
+        if len(self._pending) >= BATCH_ROWS:
             self._flush()
 
     def add_batch(self, batch: pa.RecordBatch) -> None:
@@ -58,12 +59,13 @@ class TableWriter:
 
     def _flush(self) -> None:
         if self._pending:
-            self.add_batch(pa.record_batch(list(map(list, zip(*self._pending, strict=True))), schema=self._schema))
+            columns = [list(map(attrgetter(name), self._pending)) for name in self._schema.names]
+            self.add_batch(pa.record_batch(columns, schema=self._schema))
             self._pending.clear()
 
 
 def schema_of(row_type: type) -> pa.Schema:
-    """Return the Arrow schema that a named tuple's annotations describe."""
+    """Return the Arrow schema that a row's annotations describe."""
     return pa.schema({name: _arrow_type(hint) for name, hint in get_type_hints(row_type).items()})
 
 

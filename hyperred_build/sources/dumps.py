@@ -87,7 +87,7 @@ class Segment:
         is_empty, allowed = True, _UNCHECKED_RECORDS + self.stop - self.start
         for chunk in self._read(self.start, self.stop):
             is_empty = False
-            *complete, pending = (_bounded(pending) + chunk).split(delimiter)
+            *complete, pending = _cut(_bounded(pending) + chunk, delimiter)
             if (allowed := allowed - len(complete)) < 0:  # more than a record for each compressed byte
                 raise bomb(self.path)
             yield from ((record, False) for record in complete)
@@ -107,13 +107,22 @@ class Segment:
         return decompress(self.path, start, stop)
 
 
+def _cut(data: bytes, delimiter: bytes) -> list[bytes]:
+    """Do what `data.split(delimiter)` does, which looks for a line break a byte at a time where `find` leaps."""
+    parts, start = [], 0
+    while (end := data.find(delimiter, start)) >= 0:
+        parts.append(data[start:end])
+        start = end + len(delimiter)
+    return [*parts, data[start:]]
+
+
 def _bounded(unfinished: bytes) -> bytes:
     """Forget a record that has outgrown the limit, but for its end, where its delimiter may begin."""
     return _FORGOTTEN + unfinished[-16:] if is_oversize(unfinished) else unfinished
 
 
 def is_oversize(record: bytes) -> bool:
-    return len(record) > MAX_RECORD_BYTES or _FORGOTTEN in record
+    return len(record) > MAX_RECORD_BYTES or (b"\0" in record and _FORGOTTEN in record)  # one byte is found fast
 
 
 def find_dumps(locations: Sequence[Path], expected: DumpFormat) -> list[Path]:

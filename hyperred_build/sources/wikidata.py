@@ -113,32 +113,43 @@ def read_entities(segment: Segment, counts: Counts) -> Iterator[Entity]:
                 counts.dropped["malformed entity"] += 1
 
 
-def entity_rows(entity: Entity, dropped: Counter[str]) -> Iterator[Item | Property | Edge | Claim]:
+def entity_rows(entity: Entity, dropped: Counter[str]) -> list[Item | Property | Edge | Claim]:
     name = _english(entity.labels)
     aliases = [term.value for term in entity.aliases.en + entity.aliases.mul] if entity.aliases else []
     if entity.id.startswith("P"):
-        yield Property(entity.id, name, aliases, _english(entity.descriptions))
-    elif entity.id.startswith("Q"):
-        title = entity.sitelinks.enwiki.title if entity.sitelinks and entity.sitelinks.enwiki else None
-        claims = entity.claims or {}
-        born, died = (_best_time(claims.get(_BIRTH, [])), _best_time(claims.get(_DEATH, []))) if title else (None, None)
-        yield Item(entity.id, title, name, aliases, born, died)
-        for relation_id, statements in claims.items():
-            for statement in statements:
-                data = statement.mainsnak.datavalue if statement.mainsnak else None
-                is_edge = title and data and data.type == "wikibase-entityid"
-                if not (is_edge or statement.qualifiers):
-                    continue
-                tail = "deprecated" if statement.rank == "deprecated" else _value(data)
-                if isinstance(tail, str) or tail[0] == "string":
-                    dropped[f"statement: {tail if isinstance(tail, str) else 'string as tail'}"] += 1
-                    continue
-                if is_edge:
-                    yield Edge(entity.id, relation_id, tail[1])
-                if statement.qualifiers:
-                    yield from _claims(entity.id, relation_id, tail, statement, dropped)
-    else:
+        return [Property(entity.id, name, aliases, _english(entity.descriptions))]
+    if not entity.id.startswith("Q"):
         dropped["entity is neither item nor property"] += 1
+        return []
+    title = entity.sitelinks.enwiki.title if entity.sitelinks and entity.sitelinks.enwiki else None
+    claims = entity.claims or {}
+    born, died = (_best_time(claims.get(_BIRTH, [])), _best_time(claims.get(_DEATH, []))) if title else (None, None)
+    return [
+        Item(entity.id, title, name, aliases, born, died),
+        *_statement_rows(entity.id, claims, bool(title), dropped),
+    ]
+
+
+def _statement_rows(
+    head_id: str, statements: dict[str, list[_Statement]], has_article: bool, dropped: Counter[str]
+) -> list[Edge | Claim]:
+    edges: list[Edge] = []
+    claims: list[Claim] = []
+    for relation_id, of_relation in statements.items():
+        for statement in of_relation:
+            data = statement.mainsnak.datavalue if statement.mainsnak else None
+            is_edge = has_article and data and data.type == "wikibase-entityid"
+            if not (is_edge or statement.qualifiers):
+                continue
+            tail = "deprecated" if statement.rank == "deprecated" else _value(data)
+            if isinstance(tail, str) or tail[0] == "string":
+                dropped[f"statement: {tail if isinstance(tail, str) else 'string as tail'}"] += 1
+                continue
+            if is_edge:
+                edges.append(Edge(head_id, relation_id, tail[1]))
+            if statement.qualifiers:
+                claims += _claims(head_id, relation_id, tail, statement, dropped)
+    return [*edges, *claims]
 
 
 def _claims(
@@ -150,7 +161,7 @@ def _claims(
             if isinstance(value := _value(snak.datavalue), str):
                 dropped[f"qualifier: {value}"] += 1
             else:
-                yield Claim._make((statement_id, head_id, relation_id, qualifier_id, *tail, *value))
+                yield Claim(statement_id, head_id, relation_id, qualifier_id, *tail, *value)
 
 
 def _value(data: _DataValue | None) -> Value | str:

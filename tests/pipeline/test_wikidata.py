@@ -81,7 +81,7 @@ def test_a_quantity_can_be_the_tail_and_keeps_its_unit():
 
 def test_empty_maps_may_be_lists():
     entity = {"id": "Q7", "type": "item", "labels": [], "claims": [], "sitelinks": []}
-    assert rows(entity, tuple) == [Item("Q7", None, None, [], None, None)]
+    assert rows(entity, object) == [Item("Q7", None, None, [], None, None)]
 
 
 def test_the_default_label_stands_in_for_english():
@@ -101,7 +101,7 @@ def test_properties_keep_their_names_and_description():
 def test_only_items_with_an_article_keep_plain_statements_and_life_dates():
     claims = {"P31": [{"mainsnak": snak("P31", "Q5")}], "P569": [{"mainsnak": snak("P569", "1901-05-03")}]}
     with_article = {"id": "Q7", "claims": claims, "sitelinks": {"enwiki": {"title": "Ada Vey"}}}
-    assert rows(with_article, tuple) == [Item("Q7", "Ada Vey", None, [], "1901-05-03", None), Edge("Q7", "P31", "Q5")]
+    assert rows(with_article, object) == [Item("Q7", "Ada Vey", None, [], "1901-05-03", None), Edge("Q7", "P31", "Q5")]
     assert rows({"id": "Q7", "claims": claims}, Edge) == []
 
 
@@ -133,7 +133,7 @@ def test_msgspec_agrees_with_qwikidata_on_every_real_item_that_it_can_read(share
     with gzip.open(shared_data / "corpus/wikidata-real.json.gz") as dump:
         entities = [json.loads(line.rstrip(b",\n")) for line in dump if len(line) > 3]
     for entity in entities:
-        found = rows(entity, tuple)  # we read them all
+        found = rows(entity, object)  # we read them all
         try:
             item = WikidataItem(entity)
             names = item.get_label("en") or item.get_label("mul"), item.get_aliases("en") + item.get_aliases("mul")
@@ -148,7 +148,7 @@ def test_msgspec_agrees_with_qwikidata_on_every_real_item_that_it_can_read(share
 
         valid = [(c, tail) for c in statements if c.rank != "deprecated" and (tail := comparable(c.mainsnak.datavalue))]
         edges = [(c.property_id, tail[1]) for c, tail in valid if title and tail[0] == "item"]
-        assert Counter(row[1:] for row in found if isinstance(row, Edge)) == Counter(edges)
+        assert Counter((row.relation_id, row.tail_id) for row in found if isinstance(row, Edge)) == Counter(edges)
         claims = Counter(
             (c.claim_id, c.property_id, tail, qualifier_id, value)
             for c, tail in valid

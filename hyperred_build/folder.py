@@ -138,6 +138,9 @@ class BuildFolder:
     def move_in(self, written: Path, destination: Path) -> None:
         flush_to_disk(written)
         destination.parent.mkdir(parents=True, exist_ok=True)
+        if destination == self.database:
+            # The log of a user's open connection belongs to the old database, and would be replayed on the new one.
+            destination.with_suffix(".duckdb.wal").unlink(missing_ok=True)
         written.replace(destination)
 
     def write_bytes(self, destination: Path, contents: bytes) -> None:

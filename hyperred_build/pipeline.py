@@ -121,7 +121,6 @@ def _add_table(folder: BuildFolder, extension: Extension) -> None:
         connection.execute(f"ATTACH {database.quoted(copy)} AS build")
         connection.execute(f"CREATE OR REPLACE TABLE build.{extension.table} AS FROM added")
         connection.execute("DETACH build")
-    folder.database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
     folder.move_in(copy, folder.database)
 
 

@@ -207,19 +207,19 @@ class Settings(Training, Selection, Tagging, Running, Live, Dumps):
 
 
 def _combined(config: Path | str | None, given: dict[str, Any]) -> dict[str, Any]:
-    from_file = _read_config(Path(config).expanduser()) if config else {}
-    values = from_file | {name: value for name, value in given.items() if value is not None}
+    from_file = read_toml(Path(config).expanduser()) if config else {}
+    values = {name.lower().replace("-", "_"): value for name, value in from_file.items()}
+    values |= {name: value for name, value in given.items() if value is not None}
     return values | {name: str(values[name]).lower() for name in values.keys() & _CHOICES}
 
 
-def _read_config(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise BuildError(f"{path}: {error.strerror}") from None
     except ValueError as error:
         raise BuildError(f"{path} is not TOML in UTF-8: {error}") from None
-    return {name.lower().replace("-", "_"): value for name, value in values.items()}
 
 
 def _explain(error: Any) -> str:

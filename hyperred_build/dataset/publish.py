@@ -44,8 +44,6 @@ def publish(folder: BuildFolder, settings: Settings, tables: Tables, counts: Map
     aside[folder.report].write_bytes(report.to_bytes())
     for written in aside.values():
         flush_to_disk(written)  # first, so that the renames follow one another at once
-    # The log of a user's open connection belongs to the old database, and would be replayed on the new one.
-    folder.database.with_suffix(".duckdb.wal").unlink(missing_ok=True)
     for destination, written in aside.items():
         folder.move_in(written, destination)
     return report

@@ -1,7 +1,6 @@
 """Ternary relations, as users define them in TOML."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import msgspec
 
 from cubere.nary.data import ARITY, NO_RELATION
 from hyperred_build.errors import BuildError
+from hyperred_build.settings import read_toml
 
 SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("relations").glob("*.toml"))}
 LINK = ARITY + 1
@@ -35,13 +35,9 @@ class _Definition(msgspec.Struct, forbid_unknown_fields=True):
 def read_patterns(source: str) -> list[Pattern]:
     """Read a file of definitions, given its path or the name of one that is shipped."""
     path = SHIPPED.get(source.lower()) or Path(source).expanduser()
-    try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise BuildError(f"{path}: {error.strerror}. Name a TOML file, or one of {', '.join(SHIPPED)}.") from None
-    except ValueError as error:
-        raise BuildError(f"{path} is not TOML in UTF-8: {error}") from None
-    if not tables:
+    if not path.exists():
+        raise BuildError(f"{path}: No such file. Name a TOML file, or one of {', '.join(SHIPPED)}.")
+    if not (tables := read_toml(path)):
         raise BuildError(f"{path} defines no relation.")
     patterns: list[Pattern] = []
     for name, table in tables.items():

@@ -19,7 +19,7 @@ from cubere.data import Fact, Sentence
 from cubere.encoder import WordEncoder
 from cubere.errors import CubeREError, first_line
 from cubere.files import replacing, write_json
-from cubere.models import model_class
+from cubere.models import NARY_MODEL, model_class
 from cubere.passages import Extraction, split_text
 from cubere.recipe import Recipe
 from cubere.scoring import Scores, at_least, score_found
@@ -86,6 +86,8 @@ class Extractor(nn.Module, ABC):
         """Load a checkpoint of any model, by default on a GPU if there is one."""
         folder = Path(folder)
         with open_checkpoint(folder) as description:
+            if description["model"] == NARY_MODEL:
+                raise CubeREError(f"{folder} holds a {NARY_MODEL} model, which `cubere nary predict` runs")
             kind = model_class(description["model"])
             model = kind(kind.encoder_class(folder.resolve() / ENCODER, pretrained=False), **description["settings"])
             load_model(model, folder / WEIGHTS)

@@ -18,6 +18,9 @@ DEFAULT_MODEL = "cubere"
 PRUNING_MODELS = ("cubere", "span")
 """Those that take a `pruning` size."""
 
+NARY_MODEL = "lower-arity"
+"""It has a checkpoint like the others, but reads other data, and so has commands of its own."""
+
 
 def check_name(name: str) -> str:
     """Return a model's name, or say that there is none such."""

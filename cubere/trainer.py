@@ -1,6 +1,5 @@
 """Optimisation, a step at a time, on one device or several."""
 
-import json
 import random
 import resource
 import sys
@@ -12,16 +11,14 @@ from typing import Any
 
 import torch
 from accelerate import Accelerator
-from safetensors import safe_open
-from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from cubere.batches import CPU_PIECES_AT_ONCE, Batch, Window, groups, mixed_precision, to_device
 from cubere.encoder import WordEncoder
 from cubere.extractor import Extractor
-from cubere.files import replacing
 from cubere.graphs import Graphed
 from cubere.recipe import Recipe
+from cubere.resuming import load_state, save_state
 
 _LARGEST_GRADIENT_NORM = 5.0
 _GPU_PIECES_AT_ONCE = 4096
@@ -87,27 +84,14 @@ class Trainer:
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
     def save(self, path: Path, notes: dict[str, Any]) -> None:
-        """Write the weights, the optimiser's moments and the step to one file, with the caller's notes."""
-        tensors = {f"weights/{name}": parameter.detach() for name, parameter in self.model.named_parameters()}
-        for index, state in self._optimizer.state_dict()["state"].items():
-            tensors |= {f"{index}/{name}": tensor for name, tensor in state.items()}
-        with replacing(path) as partial:
-            save_file(tensors, partial, {"step": str(self.step), "notes": json.dumps(notes)})
+        """Write all that the next step needs, with the caller's notes."""
+        save_state(path, self.model, self._optimizer, step=self.step, notes=notes)
 
     def load(self, path: Path) -> Any:
         """Continue from what `save` wrote, and return the notes."""
-        state: defaultdict[int, dict[str, Tensor]] = defaultdict(dict)
-        with safe_open(path, "pt") as file:
-            metadata = file.metadata()
-            for key in file.offset_keys():
-                owner, name = key.split("/")
-                if owner == "weights":
-                    self.model.get_parameter(name).data.copy_(file.get_tensor(key))
-                else:
-                    state[int(owner)][name] = file.get_tensor(key).clone()
-        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": state})
-        self.step = int(metadata["step"])
-        return json.loads(metadata["notes"])
+        saved = load_state(path, self.model, self._optimizer)
+        self.step = saved["step"]
+        return saved["notes"]
 
     def _accumulate(self, batch: Batch) -> None:
         with mixed_precision(self.model.device):

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from cubere.models import NARY_MODEL
 from cubere.nary.data import ARITY, Split
 from cubere.nary.facts import SLOT_PAIRS, Facts, Integers, Matrix, decompose
 from cubere.nary.scoring import Scores, score
@@ -133,7 +134,7 @@ class Binary(Schema):
 class LowerArity(nn.Module):
     """Scores a tuple by a weighted sum over its three entities and six ordered pairs."""
 
-    name = "lower-arity"
+    name = NARY_MODEL
 
     def __init__(
         self, *, relations: list[str], words: list[str], arities: list[str], dimension: int, word_dimension: int

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,6 +15,7 @@ from cubere.nary.facts import Integers, Matrix
 from cubere.nary.model import LowerArity
 from cubere.nary.recipe import Recipe
 from cubere.nary.vocabulary import Vectors, choose_words
+from cubere.resuming import load_state, save_state
 
 DROPOUT = 0.2
 _NARY_WEIGHT = 10
@@ -77,6 +80,18 @@ class Trainer:
             loss.backward()
             self._optimizer.step()
             yield loss.detach()
+
+    def save(self, path: Path, notes: dict[str, Any]) -> None:
+        """Write all that the next epoch needs, with the caller's notes."""
+        chance = {"numpy": self._random.bit_generator.state, "torch": torch.get_rng_state().tolist()}
+        save_state(path, self.model, self._optimizer, notes=notes, **chance)
+
+    def load(self, path: Path) -> Any:
+        """Continue from what `save` wrote, and return the notes."""
+        saved = load_state(path, self.model, self._optimizer)
+        self._random.bit_generator.state = saved["numpy"]
+        torch.set_rng_state(torch.tensor(saved["torch"], dtype=torch.uint8))
+        return saved["notes"]
 
     def loss(self, batches: dict[str, Integers], positives: Integers | None) -> Tensor:
         """Return U + B + 10 N, given the places of facts of either arity, and tuples that have a relation."""

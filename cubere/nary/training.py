@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypedDict, cast
 
@@ -22,7 +22,7 @@ from cubere.nary.recipe import Recipe
 from cubere.nary.scoring import Scores
 from cubere.nary.trainer import Trainer
 from cubere.nary.vocabulary import count_words, read_glove
-from cubere.training import SCORES, holds_run, start_run
+from cubere.training import SCORES, STATE, holds_run, start_run
 
 _console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
 
@@ -36,6 +36,15 @@ class Results(TypedDict):
     recipe: dict[str, Any]
 
 
+@dataclass
+class _Notes:
+    """What a resumed run must remember besides its weights."""
+
+    epoch: int = 0
+    best_epoch: int = 0
+    best_average: float = 0.0
+
+
 def train(
     data: Path, out: Path, recipe: Recipe, *, glove: Path | None = None, seed: int = 0, overwrite: bool = False
 ) -> Results:
@@ -47,7 +56,8 @@ def train(
         digest.update(msgspec.msgpack.encode(split))
     run = {"format_version": FORMAT_VERSION, "model": LowerArity.name, "seed": seed, **asdict(recipe)}
     run |= {"data": digest.hexdigest(), "glove": hashlib.sha256(b"".join(map(bytes, vectors.values()))).hexdigest()}
-    if holds_run(out, run, overwrite) and (out / SCORES).exists():
+    is_same_run = holds_run(out, run, overwrite)
+    if is_same_run and (out / SCORES).exists():
         _console.print(f"{out} already holds this run, finished")
         return cast(Results, json.loads((out / SCORES).read_bytes()))
 
@@ -55,12 +65,14 @@ def train(
     _console.print("Tuples: " + ", ".join(f"{len(split.labels):,} {name}" for name, split in splits.items()))
     _console.print(f"Words: {len(trainer.model.words):,}, of which {len(vectors):,} have pretrained vectors")
     _console.print(f"Training {recipe.losses} on {_device()}, {trainer.steps_per_epoch:,} steps an epoch")
-    start_run(out, run)
+    if not is_same_run:
+        start_run(out, run)
     best_epoch = _fit(trainer, splits["dev"], out)
     kept = load(out)
     dev, test = kept.evaluate(splits["dev"]), kept.evaluate(splits["test"])
     results = Results(dev=dev, test=test, best_epoch=best_epoch, recipe=asdict(recipe))
     write_json(out / SCORES, results)
+    (out / STATE).unlink()
     return results
 
 
@@ -83,21 +95,25 @@ def load(folder: Path) -> LowerArity:
 
 
 def _fit(trainer: Trainer, dev: Split, out: Path) -> int:
-    """Save the best epoch, or the last if dev has no positives, and return its number."""
+    """Save the best epoch, or the last if dev has no positives, and return its number. Resume after the last saved."""
     model, epochs = trainer.model, trainer.recipe.epochs
     facts = model.facts(dev) if dev.relations else None
-    best, best_epoch = 0.0, 0
-    for epoch in range(1, epochs + 1):
+    notes = _Notes(**trainer.load(out / STATE)) if (out / STATE).exists() else _Notes()
+    if notes.epoch:
+        _console.print(f"Resuming after epoch {notes.epoch} of {epochs}")
+    for epoch in range(notes.epoch + 1, epochs + 1):
         steps = track(trainer.epoch(), f"Epoch {epoch}", trainer.steps_per_epoch, console=_console, transient=True)
         if not math.isfinite(loss := torch.stack(list(steps)).mean().item()):
             raise CubeREError(f"the loss is {loss} in epoch {epoch}: lower the learning rate")
         scores = model.evaluate(dev, facts)
         average = scores["average"] if scores else 0.0
         _console.print(f"Epoch {epoch}/{epochs}: loss {loss:.4f}" + (f", dev MAP {average:.3f}" if scores else ""))
-        if average >= best:
-            best, best_epoch = average, epoch
+        if average >= notes.best_average:
+            notes.best_average, notes.best_epoch = average, epoch
             save(model, out)
-    return best_epoch
+        notes.epoch = epoch
+        trainer.save(out / STATE, asdict(notes))
+    return notes.best_epoch
 
 
 def _device() -> str:

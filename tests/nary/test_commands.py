@@ -1,4 +1,5 @@
 import json
+from itertools import count
 
 import pytest
 
@@ -39,6 +40,32 @@ def test_a_finished_run_is_reported_and_another_does_not_replace_it(run, capsys)
     assert "already holds this run" in capsys.readouterr().err
     with pytest.raises(SystemExit, match="differs in losses"):
         nary(*arguments, "--losses", "U")
+
+
+def test_a_stopped_run_ends_exactly_as_an_unbroken_one(run, tmp_path, monkeypatch, capsys):
+    from cubere.nary.trainer import Trainer
+
+    arguments = ["train", run, "--out", tmp_path, "--glove", run / "glove.txt", *QUICK]
+    epoch, begun = Trainer.epoch, count(1)
+
+    def stop_in_the_third(trainer):
+        yield from epoch(trainer)
+        if next(begun) == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Trainer, "epoch", stop_in_the_third)
+    with pytest.raises(SystemExit, match="130"):
+        nary(*arguments)
+    nary(*arguments)
+    assert "Resuming after epoch 2 of 5" in capsys.readouterr().err
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {
+        path.name: path.read_bytes() for path in (run / "model").iterdir()
+    }
+
+
+def test_the_other_predict_command_points_to_this_one(run):
+    with pytest.raises(SystemExit, match="`cubere nary predict`"):
+        main(["predict", str(run / "model"), "--text", "She won."])
 
 
 def test_a_model_is_trained_without_dev_or_test(run, tmp_path, capsys):

@@ -5,8 +5,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
+from random import Random
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
@@ -58,9 +60,16 @@ class WordEncoder(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         """Return the vector of each word: (rows, words, width)."""
+        return pick(self._read(batch).last_hidden_state, batch["first_pieces"])
+
+    def top_layers(self, batch: Batch, count: int) -> Tensor:
+        """Return each word's vectors from the last few layers: (layers, rows, words, width)."""
+        layers = self._read(batch, output_hidden_states=True).hidden_states[-count:]
+        return torch.stack([pick(states, batch["first_pieces"]) for states in layers])
+
+    def _read(self, batch: Batch, **options: bool) -> Any:
         with sdpa_kernel(_ATTENTION):
-            states: Tensor = self.network(input_ids=batch["pieces"], attention_mask=batch["attended"]).last_hidden_state
-        return pick(states, batch["first_pieces"])
+            return self.network(input_ids=batch["pieces"], attention_mask=batch["attended"], **options)
 
     def layers_above(self, parameter_name: str) -> int:
         """Count the layers above a parameter's own. Embeddings belong to no layer and get 0."""
@@ -88,6 +97,14 @@ class WordEncoder(nn.Module):
     def followed_by(self, window: Window, text: str) -> Window:
         """Let the encoder read a second text after a window's words, as far as its positions reach."""
         return window._replace(pieces=(window.pieces + self.framed(text)[len(self._opening) :])[: self.positions])
+
+    def masked(self, window: Window, share: float, chance: Random) -> Window:
+        """Hide about this share of the words' pieces, so that a model must learn from their context too."""
+        mask, pieces = self.tokenizer.mask_token_id or self.tokenizer.unk_token_id or 0, list(window.pieces)
+        for place in range(len(self._opening), len(pieces) - len(self._closing)):
+            if chance.random() < share:
+                pieces[place] = mask
+        return window._replace(pieces=pieces)
 
     def _pieces(self, words: list[str]) -> dict[str, list[int]]:
         """Give each word at least one piece, and few enough that it leaves room in a window for its neighbours."""

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_model, save_model
+from safetensors.torch import load_model, save_file
 from torch import Tensor, nn
 
 from cubere.batches import CPU_PIECES_AT_ONCE, Arrays, Batch, Group, Window, groups, mixed_precision
@@ -23,6 +23,7 @@ from cubere.models import NARY_MODEL, model_class
 from cubere.passages import Extraction, split_text
 from cubere.recipe import Recipe
 from cubere.scoring import Scores, at_least, score_found
+from cubere.weights import weights_of
 
 FORMAT_VERSION = 1
 DESCRIPTION, WEIGHTS, ENCODER = CHECKPOINT_FILES = ("cubere.json", "model.safetensors", "encoder")
@@ -98,7 +99,7 @@ class Extractor(nn.Module, ABC):
         folder = Path(folder)
         self.encoder.save(folder / ENCODER)
         with replacing(folder / WEIGHTS) as partial:
-            save_model(self, str(partial))
+            save_file(weights_of(self), partial)
         description = {"format_version": FORMAT_VERSION, "model": self.name, "settings": self.settings}
         write_json(folder / DESCRIPTION, description)
 

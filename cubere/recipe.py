@@ -21,6 +21,13 @@ class Recipe:
     dropout: float = 0.4
     layer_decay: float = 0.9
     warmup: float = 0.2
+    beta2: float = 0.9
+    vocabulary_factor: float = 1.0
+    """The share of the encoder's rate that the vectors of its pieces get."""
+    masking: float = 0.0
+    """The share of the pieces that a step hides."""
+    averaging: float = 0.0
+    """The weights that are kept are a moving average over about this share of the steps so far."""
 
     def __str__(self) -> str:
         return (

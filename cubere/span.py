@@ -15,7 +15,10 @@ from cubere.encoder import WordEncoder
 from cubere.extractor import Extractor, Found
 from cubere.recipe import Recipe
 from cubere.scoring import at_least, best_threshold, score_found
-from cubere.span_layers import NEVER, FactLayer, SpanLayer, ranking_loss, word_shape
+from cubere.span_layers import NEVER, FactLayer, Labels, SpanLayer, WordLayer, ranking_loss, word_shape
+
+_ENCODER_LAYERS = 3
+"""That are read. The last alone is shaped by the encoder's pretraining task."""
 
 _USUAL_THRESHOLD = 0.3
 _LEAST_CONFIDENCE = 0.01
@@ -30,10 +33,7 @@ class Logits(NamedTuple):
     """(rows, spans, 3): each span as a head, a tail and a value."""
     kept: Tensor
     """(rows, k): the numbers of the kept spans."""
-    relations: Tensor
-    """(rows, head, tail, relation)"""
-    qualifiers: Tensor
-    """(rows, head, tail, value, qualifier). A fact's logit is its relation's plus its qualifier's."""
+    labels: Labels
 
 
 class SpanModel(Extractor):
@@ -61,7 +61,8 @@ class SpanModel(Extractor):
         self.pairs, self.longest, self.kept_spans = pairs, longest, pruning
         numbers = [(relations.index(relation), qualifiers.index(qualifier)) for relation, qualifier in pairs]
         self.register_buffer("label_pairs", torch.tensor(numbers), persistent=False)
-        self.span_layer = SpanLayer(encoder.width, longest, dropout)
+        self.word_layer = WordLayer(encoder.width, dropout)
+        self.span_layer = SpanLayer(longest)
         self.fact_layer = FactLayer(len(relations), len(qualifiers), dropout)
 
     @classmethod
@@ -74,8 +75,9 @@ class SpanModel(Extractor):
 
     @classmethod
     def adapt(cls, recipe: Recipe) -> Recipe:
-        """The heads are deeper than CubeRE's, so they keep a high rate and light dropout at any size of data."""
-        return replace(recipe, head_rate=1e-3, dropout=0.1, warmup=0.1)
+        """Learn fast, average away the noise that this brings, and make it hard to learn names by heart."""
+        fast = replace(recipe, encoder_rate=1.5 * recipe.encoder_rate, head_rate=1e-3, warmup=0.1, beta2=0.98)
+        return replace(fast, averaging=0.15, dropout=0.1, masking=0.1, vocabulary_factor=0.25)
 
     def inputs(self, group: Group) -> Arrays:
         """Add each word's shape, since capitals show where a name ends and many encoders cannot see them."""
@@ -95,29 +97,36 @@ class SpanModel(Extractor):
 
     def forward(self, batch: Batch, kept_spans: int, forced: Tensor | None = None) -> Logits:
         """Score all spans, then the facts among the best. Those `forced`, a mask over spans, count as the best."""
-        spans, roles = self.span_layer(self.encoder(batch), batch["shapes"], batch["lengths"])
+        words = self.word_layer(self.encoder.top_layers(batch, _ENCODER_LAYERS), batch["shapes"], batch["lengths"])
+        spans, roles = self.span_layer(words, batch["lengths"])
         merit = roles.detach().logsumexp(-1)
         if forced is not None:
             merit = merit.masked_fill(forced, torch.inf)
         kept = merit.topk(min(kept_spans, merit.shape[1])).indices
         starts, extra_words = kept // self.longest, kept % self.longest
-        facts = self.fact_layer(pick(spans, kept), pick(roles, kept), starts, starts + extra_words + 1)
-        return Logits(roles, kept, *facts)
+        labels = self.fact_layer(words, pick(spans, kept), pick(roles, kept), starts, starts + extra_words + 1)
+        return Logits(roles, kept, labels)
 
     def loss(self, batch: Batch) -> Tensor:
-        """Rank the gold above all else at three levels: spans in their roles, triplets, and whole facts."""
+        """Rank the gold above all else as spans in their roles, triplets and facts, and label each span by itself."""
         gold, pairs = batch["gold_spans"], batch["gold_pairs"]
         is_span = gold[..., None] == torch.arange(batch["shapes"].shape[1] * self.longest, device=self.device)
-        logits = self.forward(batch, self.kept_spans, is_span.flatten(1, 2).any(1))
-        is_kept, ranks = (gold[..., None] == logits.kept[:, None, None]).max(-1)
-        (head, tail, value), k, usable = ranks.unbind(-1), logits.kept.shape[1], is_kept.all(-1)
-        triplets = (head * k + tail) * len(self.relations) + self.label_pairs[pairs.clamp(min=0), 0]
+        roles, kept, labels = self.forward(batch, self.kept_spans, is_span.flatten(1, 2).any(1))
+        is_kept, ranks = (gold[..., None] == kept[:, None, None]).max(-1)
+        (head, tail, value), k, usable = ranks.unbind(-1), kept.shape[1], is_kept.all(-1)
+        relation, qualifier = self.label_pairs[pairs.clamp(min=0)].unbind(-1)
+        triplets = (head * k + tail) * len(self.relations) + relation
         facts = ((head * k + tail) * k + value) * len(self.pairs) + pairs
-        fact_logits = self._fact_logits(logits.relations[:, :, :, None], logits.qualifiers).flatten(1)
+        fact_logits = self._fact_logits(labels.relations[:, :, :, None], labels.qualifiers).flatten(1)
+        uses = sum(
+            pick(use, rank).gather(-1, label[..., None])[..., 0]
+            for use, rank, label in zip(labels.uses, (head, tail, value), (relation, relation, qualifier), strict=True)
+        )
         losses = (
-            ranking_loss(logits.roles.mT, is_span.any(1)).sum(1)
-            + ranking_loss(logits.relations.flatten(1), _mark(triplets, usable, k * k * len(self.relations)))
+            ranking_loss(roles.mT, is_span.any(1)).sum(1)
+            + ranking_loss(labels.relations.flatten(1), _mark(triplets, usable, k * k * len(self.relations)))
             + ranking_loss(fact_logits, _mark(facts, usable, fact_logits.shape[1]))
+            - (usable * uses).sum(1) / usable.sum(1).clamp(min=1) / 2
         )
         return losses.sum() / batch["sentences"]
 
@@ -125,26 +134,27 @@ class SpanModel(Extractor):
         """Return every fact with any confidence. With `gold_spans`, only those among the entities of the gold."""
         batch = to_device(self.inputs(group), self.device)
         if not gold_spans:
-            return self.decode(self(batch, self.kept_spans))
+            _, kept, labels = self.forward(batch, self.kept_spans)
+            return self.decode(kept, labels.relations, labels.qualifiers)
         given = torch.zeros(group.rows, group.words * self.longest, dtype=torch.bool)
         for row, window in enumerate(group.windows):
             given[row, [number for fact in window.facts for number in self._numbers(fact) if number >= 0]] = True
         given = given.to(self.device)
-        logits = self.forward(batch, max(self.kept_spans, int(given.sum(1).max())), given)
-        real = given.gather(1, logits.kept)
+        _, kept, labels = self.forward(batch, max(self.kept_spans, int(given.sum(1).max())), given)
+        real = given.gather(1, kept)
         others = ~(real[:, :, None, None] & real[:, None, :, None] & real[:, None, None, :])
-        return self.decode(logits._replace(qualifiers=logits.qualifiers.masked_fill(others[..., None], NEVER)))
+        return self.decode(kept, labels.relations, labels.qualifiers.masked_fill(others[..., None], NEVER))
 
-    def decode(self, logits: Logits) -> list[Found]:
+    def decode(self, kept: Tensor, relations: Tensor, qualifiers: Tensor) -> list[Found]:
         """Label only the triples of spans whose best relation and qualifier score highest, and keep the best facts."""
-        k = logits.kept.shape[1]
-        bounds = (logits.relations.amax(-1)[..., None] + logits.qualifiers.amax(-1)).flatten(1)
+        k = kept.shape[1]
+        bounds = (relations.amax(-1)[..., None] + qualifiers.amax(-1)).flatten(1)
         triples = bounds.topk(min(_MOST_FACTS, k**3)).indices
-        relations, qualifiers = logits.relations.flatten(1, 2), logits.qualifiers.flatten(1, 3)
+        relations, qualifiers = relations.flatten(1, 2), qualifiers.flatten(1, 3)
         scores = self._fact_logits(pick(relations, triples // k), pick(qualifiers, triples)).flatten(1)
         best, places = scores.topk(min(_MOST_FACTS, scores.shape[1]))
         triples, confidences = triples.gather(1, places // len(self.pairs)), best.sigmoid()
-        spans = [logits.kept.gather(1, ranks) for ranks in (triples // k**2, triples // k % k, triples % k)]
+        spans = [kept.gather(1, ranks) for ranks in (triples // k**2, triples // k % k, triples % k)]
         likely = confidences >= _LEAST_CONFIDENCE
         candidates = torch.stack([*spans, places % len(self.pairs)], -1)[likely].tolist()
         found: list[Found] = [{} for _ in scores]

@@ -1,8 +1,12 @@
 """The span model's layers above the encoder, and its loss."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from cubere.batches import pick
 
 NEVER = -1e4
 """The logit of what cannot be. It is finite so that a row with nothing possible still has a gradient."""
@@ -27,24 +31,41 @@ def word_shape(word: str) -> int:
     return 5 if word[:1].isalnum() else 6
 
 
+class WordLayer(nn.Module):
+    """Adds to each word its shape, and what an LSTM reads on either side. From few sentences that learns word order."""
+
+    def __init__(self, width: int, dropout: float) -> None:
+        super().__init__()
+        self.narrow = nn.Sequential(nn.LayerNorm(width), nn.Dropout(dropout), nn.Linear(width, _WIDTH))
+        self.shapes = nn.Embedding(_SHAPES, _WIDTH)
+        self.forwards = nn.LSTM(_WIDTH, _WIDTH // 2, batch_first=True)
+        self.backwards = nn.LSTM(_WIDTH, _WIDTH // 2, batch_first=True)
+        nn.init.normal_(self.shapes.weight, std=0.3)
+
+    def forward(self, layers: Tensor, shapes: Tensor, lengths: Tensor) -> Tensor:
+        """Turn the encoder's (layers, rows, words, its width) into (rows, words, width), with zeros for padding."""
+        words: Tensor = self.narrow(functional.layer_norm(layers, layers.shape[-1:]).sum(0)) + self.shapes(shapes)
+        places = torch.arange(words.shape[1], device=words.device)
+        mirror = (lengths[:, None] - 1 - places) % len(places)  # reverses the words, and leaves the padding last
+        with torch.autocast(words.device.type, enabled=False):  # it would give an LSTM float16, whose gradients vanish
+            context = torch.cat([self.forwards(words)[0], pick(self.backwards(pick(words, mirror))[0], mirror)], -1)
+        return (words + 2 * context) * (shapes > 0)[..., None]
+
+
 class SpanLayer(nn.Module):
     """Represents a span by its first and last words with their neighbours, its mean word and its length."""
 
-    def __init__(self, width: int, longest: int, dropout: float) -> None:
+    def __init__(self, longest: int) -> None:
         super().__init__()
-        self.shapes = nn.Embedding(_SHAPES, _WIDTH)
-        self.narrow = nn.Sequential(nn.LayerNorm(width), nn.Dropout(dropout), nn.Linear(width, _WIDTH))
         self.first, self.last = nn.Linear(2 * _WIDTH, _WIDTH), nn.Linear(2 * _WIDTH, _WIDTH)
         self.inside = nn.Linear(_WIDTH, _WIDTH)
         self.lengths = nn.Parameter(torch.zeros(longest, _WIDTH))
         self.roles = nn.Linear(_WIDTH, 3)
-        nn.init.normal_(self.shapes.weight, std=0.3)
         nn.init.constant_(self.roles.bias, -2.0)
 
-    def forward(self, words: Tensor, shapes: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, words: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """Return every span's vector, (rows, spans, width), and its logits as a head, a tail and a value."""
         longest = len(self.lengths)
-        words = (self.narrow(words) + self.shapes(shapes)) * (shapes > 0)[..., None]
         padded = functional.pad(words, (0, 0, 1, 1))
         first = self.first(torch.cat([padded[:, :-2], words], -1))
         last = self.last(torch.cat([words, padded[:, 2:]], -1))
@@ -55,8 +76,19 @@ class SpanLayer(nn.Module):
         return spans, self.roles(spans).float().masked_fill((ends > lengths[:, None])[..., None], NEVER)
 
 
+class Labels(NamedTuple):
+    """What each of k kept spans, each pair of them and each triple may be."""
+
+    uses: list[Tensor]
+    """Three of (rows, k, label): log probabilities of a head's relation, a tail's, and a value's qualifier."""
+    relations: Tensor
+    """(rows, head, tail, relation)"""
+    qualifiers: Tensor
+    """(rows, head, tail, value, qualifier). A fact's logit is its relation's plus its qualifier's."""
+
+
 class FactLayer(nn.Module):
-    """Lets the kept spans attend to each other, then labels their pairs and triples."""
+    """Lets the kept spans attend to each other, then labels them, their pairs and their triples."""
 
     gaps: Tensor
 
@@ -67,7 +99,10 @@ class FactLayer(nn.Module):
         self.enter = nn.Sequential(nn.Linear(_WIDTH, _WIDTH), nn.LayerNorm(_WIDTH))
         self.attention = nn.Linear(_WIDTH, 3 * _WIDTH)
         self.attended = nn.Sequential(nn.Linear(_WIDTH, _WIDTH), nn.Dropout(dropout))
-        self.sides = nn.Sequential(nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, 4 * _WIDTH))
+        self.leave, self.dropout = nn.LayerNorm(_WIDTH), nn.Dropout(dropout)
+        self.uses = nn.ModuleList(nn.Linear(_WIDTH, labels) for labels in (relations, relations, qualifiers))
+        self.sides = nn.Linear(_WIDTH, 4 * _WIDTH)
+        self.between = nn.Linear(_WIDTH, _WIDTH)
         self.finish = nn.Sequential(nn.GELU(), nn.LayerNorm(_WIDTH), nn.Dropout(dropout))
         self.relations = nn.Linear(_WIDTH, relations)
         self.edges = nn.Linear(_WIDTH, 3 * _TRIPLE_WIDTH)
@@ -77,27 +112,30 @@ class FactLayer(nn.Module):
             nn.init.normal_(layer.weight, std=0.02)
             nn.init.constant_(layer.bias, -2.0)
 
-    def forward(self, spans: Tensor, roles: Tensor, starts: Tensor, ends: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the logits of relations, (rows, k, k, labels), and of qualifiers, (rows, k, k, k, labels).
-
-        They include how likely each span is in its role, so a doubtful boundary makes a doubtful fact.
-        """
+    def forward(self, words: Tensor, spans: Tensor, roles: Tensor, starts: Tensor, ends: Tensor) -> Labels:
+        """A fact's logits include how likely each span is in its role, so a doubtful boundary makes a doubtful fact."""
         distances, nearness = self.distances(self._distance_classes(starts, ends)).split([_WIDTH, _HEADS], -1)
-        spans = self.enter(spans)
-        queries, keys, values = self.attention(spans).unflatten(-1, (3, _HEADS, -1)).permute(2, 0, 3, 1, 4)
-        likelihood = functional.logsigmoid(roles.detach().logsumexp(-1))[:, None, None]
-        weights = queries @ keys.mT / keys.shape[-1] ** 0.5 + nearness.permute(0, 3, 1, 2) + likelihood
-        spans = spans + self.attended((weights.softmax(-1) @ values).transpose(1, 2).flatten(2))
+        spans, likelihood = self.enter(spans), functional.logsigmoid(roles.detach().logsumexp(-1))
+        spans = self.leave(spans + self._attend(spans, nearness, likelihood))
+        uses = [layer(self.dropout(spans)).float().log_softmax(-1) for layer in self.uses]
 
         left, right, left_factor, right_factor = self.sides(spans).chunk(4, -1)
         product = left_factor[:, :, None] * right_factor[:, None]
-        pairs = self.finish(left[:, :, None] + right[:, None] + product + distances)
+        between = pool_between(self.between(words), starts, ends)
+        pairs = self.finish(left[:, :, None] + right[:, None] + product + distances + between)
         head_tail, head_value, tail_value = self.edges(pairs).chunk(3, -1)
         triples = functional.gelu(head_tail[:, :, :, None] + head_value[:, :, None] + tail_value[:, None])
 
-        head, tail, value = functional.logsigmoid(roles).unbind(-1)
-        relations = self.relations(pairs).float() + (head[:, :, None] + tail[:, None])[..., None]
-        return relations, self.qualifiers(triples).float() + value[:, None, None, :, None]
+        head, tail, value = (functional.logsigmoid(roles[..., role, None]) + use / 2 for role, use in enumerate(uses))
+        relations = self.relations(pairs).float() + (head[:, :, None] + tail[:, None])
+        return Labels(uses, relations, self.qualifiers(triples).float() + value[:, None, None])
+
+    def _attend(self, spans: Tensor, nearness: Tensor, likelihood: Tensor) -> Tensor:
+        """Attend most to the spans that are near, and likely to be entities at all."""
+        queries, keys, values = self.attention(spans).unflatten(-1, (3, _HEADS, -1)).permute(2, 0, 3, 1, 4)
+        weights = queries @ keys.mT / keys.shape[-1] ** 0.5 + nearness.permute(0, 3, 1, 2) + likelihood[:, None, None]
+        attended: Tensor = self.attended((weights.softmax(-1) @ values).transpose(1, 2).flatten(2))
+        return attended
 
     def _distance_classes(self, starts: Tensor, ends: Tensor) -> Tensor:
         """Class each pair by which span starts first and by the gap between them. Class 0 or 1 is an overlap."""
@@ -112,6 +150,15 @@ def ranking_loss(logits: Tensor, gold: Tensor) -> Tensor:
     """
     errors = torch.where(gold, -logits, logits).clamp(*_EXPONENTS).exp()
     return errors.masked_fill(gold, 0).sum(-1).log1p() + (errors * gold).sum(-1).log1p()
+
+
+def pool_between(words: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
+    """Sum the words between two spans, over the root of their number: (rows, n, width) to (rows, k, k, width)."""
+    places = torch.arange(words.shape[1], device=words.device)
+    after_first = (ends[:, :, None, None] <= places) & (places < starts[:, None, :, None])
+    between = after_first | after_first.transpose(1, 2)
+    weights = between * between.sum(-1, keepdim=True).clamp(min=1).rsqrt()
+    return torch.einsum("rhtn,rnw->rhtw", weights, words)
 
 
 def _runs(words: Tensor, longest: int) -> Tensor:

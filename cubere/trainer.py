@@ -5,6 +5,7 @@ import resource
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from cubere.encoder import WordEncoder
 from cubere.extractor import Extractor
 from cubere.graphs import Graphed
 from cubere.recipe import Recipe
-from cubere.resuming import load_state, save_state
+from cubere.weights import load_state, save_state
 
 _LARGEST_GRADIENT_NORM = 5.0
 _GPU_PIECES_AT_ONCE = 4096
@@ -34,6 +35,8 @@ class Trainer:
     def __init__(
         self, model: Extractor, windows: Sequence[Window], recipe: Recipe, *, seed: int, accelerator: Accelerator
     ) -> None:
+        self.kept = (deepcopy(model).requires_grad_(False) if recipe.averaging else model).to(accelerator.device)
+        """The model to score and save: the one in training, or the average of its recent weights."""
         self.model = model.to(accelerator.device)
         self.recipe = recipe
         self.steps_per_epoch = ceil(len(windows) / recipe.batch_size)
@@ -67,6 +70,9 @@ class Trainer:
         """Set the gradients to those of a batch's loss, and return it. Each process works on its share of the batch."""
         rank, processes = self._accelerator.process_index, self._accelerator.num_processes
         torch.manual_seed(random.Random(f"{self._seed} {self.step} {rank}").getrandbits(63))
+        if self.recipe.masking:
+            chance = random.Random(f"{self._seed} {self.step}")
+            batch = [self.model.encoder.masked(window, self.recipe.masking, chance) for window in batch]
         self.model.train()
         self._gradients.zero_()
         self._loss.zero_()
@@ -85,11 +91,11 @@ class Trainer:
 
     def save(self, path: Path, notes: dict[str, Any]) -> None:
         """Write all that the next step needs, with the caller's notes."""
-        save_state(path, self.model, self._optimizer, step=self.step, notes=notes)
+        save_state(path, nn.ModuleList([self.model, self.kept]), self._optimizer, step=self.step, notes=notes)
 
     def load(self, path: Path) -> Any:
         """Continue from what `save` wrote, and return the notes."""
-        saved = load_state(path, self.model, self._optimizer)
+        saved = load_state(path, nn.ModuleList([self.model, self.kept]), self._optimizer)
         self.step = saved["step"]
         return saved["notes"]
 
@@ -105,18 +111,24 @@ class Trainer:
             group["lr"] = group["full_rate"] * self.recipe.rate_factor(self.step, self.steps)
         self._optimizer.step()
         self.step += 1
+        if self.recipe.averaging:
+            with torch.no_grad():
+                share = min(1, 1 / (self.recipe.averaging * self.step))
+                torch._foreach_lerp_([*self.kept.parameters()], [*self.model.parameters()], share)
 
 
 def make_optimizer(model: Extractor, recipe: Recipe) -> torch.optim.AdamW:
     """Return the authors' AdamW, whose rate falls with each encoder layer down from the top."""
     by_rate: defaultdict[float, list[nn.Parameter]] = defaultdict(list)
     for name, parameter in model.named_parameters():
-        if isinstance(getattr(model, name.partition(".")[0]), WordEncoder):
+        if parameter is model.encoder.network.get_input_embeddings().weight:
+            by_rate[recipe.encoder_rate * recipe.vocabulary_factor].append(parameter)
+        elif isinstance(getattr(model, name.partition(".")[0]), WordEncoder):
             by_rate[recipe.encoder_rate * recipe.layer_decay ** model.encoder.layers_above(name)].append(parameter)
         else:
             by_rate[recipe.head_rate].append(parameter)
     rates = [{"params": parameters, "lr": rate, "full_rate": rate} for rate, parameters in by_rate.items()]
-    return torch.optim.AdamW(rates, betas=(0.9, 0.9), eps=1e-12, weight_decay=1e-5, fused=True)
+    return torch.optim.AdamW(rates, betas=(0.9, recipe.beta2), eps=1e-12, weight_decay=1e-5, fused=True)
 
 
 def _flat_gradients(model: Extractor) -> Tensor:

@@ -172,12 +172,12 @@ def _fit(trainer: Trainer, dev: list[Sentence], out: Path, notes: _Notes) -> Non
             notes.seconds = time.monotonic() - started_at
             if evaluating:
                 epoch = trainer.step // trainer.steps_per_epoch
-                f1 = trainer.model.tune(dev)
+                f1 = trainer.kept.tune(dev)
                 board.add_scalar("dev/f1", f1, trainer.step)
                 _console.print(f"Epoch {epoch}/{trainer.recipe.epochs}: loss {mean_loss:.4f}, dev F1 {f1:.3f}")
                 if f1 >= notes.best_f1 or len(dev) < _FEWEST_DEV_SENTENCES:
                     notes.best_f1, notes.best_epoch = f1, epoch
-                    trainer.model.save_pretrained(out)
+                    trainer.kept.save_pretrained(out)
             if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
                 trainer.save(out / STATE, asdict(notes))
                 saved_at = time.monotonic()

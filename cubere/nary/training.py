@@ -23,6 +23,7 @@ from cubere.nary.scoring import Scores
 from cubere.nary.trainer import Trainer
 from cubere.nary.vocabulary import count_words, read_glove
 from cubere.training import SCORES, STATE, holds_run, start_run
+from cubere.weights import weights_of
 
 _console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
 
@@ -78,8 +79,7 @@ def train(
 
 def save(model: LowerArity, folder: Path) -> None:
     with replacing(folder / WEIGHTS) as partial:
-        # Copies, since on a GPU an LSTM's weights are views of one buffer, which safetensors refuses.
-        save_file({name: weights.cpu().clone() for name, weights in model.state_dict().items()}, partial)
+        save_file(weights_of(model), partial)
     settings = {**model.settings, "relations": model.relations, "words": model.words}
     write_json(folder / DESCRIPTION, {"format_version": FORMAT_VERSION, "model": model.name, "settings": settings})
 

@@ -16,6 +16,7 @@ from cubere.encoder import WordEncoder
 from cubere.errors import CubeREError
 from cubere.extractor import Extractor
 from cubere.passages import Mention, split_text
+from cubere.span import SpanModel
 
 TEXT = "Tom Orr was mayor from 1950 to 1961.  She won the Orby   Prize in May 1994."
 
@@ -84,16 +85,17 @@ def test_a_word_without_pieces_gets_one_of_its_own(random_model):
 
 
 @pytest.mark.parametrize("architecture", ["roberta", "distilbert", "modernbert", "t5"])
-def test_other_encoders_learn_and_survive_a_checkpoint(tmp_path, sentences, architecture):
+@pytest.mark.parametrize("kind", [CubeRE, SpanModel])
+def test_other_encoders_learn_and_survive_a_checkpoint(tmp_path, sentences, kind, architecture):
     bytes_to_pieces = ByteLevelBPETokenizer()
     bytes_to_pieces.train_from_iterator((" ".join(sentence.tokens) for sentence in sentences), show_progress=False)
     PreTrainedTokenizerFast(tokenizer_object=bytes_to_pieces).save_pretrained(tmp_path / "encoder")
     config = AutoConfig.for_model(architecture, hidden_size=24, num_hidden_layers=1, num_attention_heads=2)
     AutoModel.from_config(config).save_pretrained(tmp_path / "encoder")
-    model = CubeRE.untrained(WordEncoder(tmp_path / "encoder"), sentences, dropout=0.0)
+    model = kind.untrained(WordEncoder(tmp_path / "encoder"), sentences, dropout=0.0)
     windows = model.encoder.windows(sentences[:4])
     (group,) = groups(windows, budget=1000)
-    batch = to_device(group.inputs() | model.targets(group, windows), model.device)
+    batch = to_device(model.inputs(group) | model.targets(group, windows), model.device)
     before = model.eval().loss(batch)
     before.backward()
     torch.optim.SGD(model.parameters(), lr=0.001).step()

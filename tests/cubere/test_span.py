@@ -5,8 +5,8 @@ from cubere.data import Fact, Sentence, read_sentences
 from cubere.encoder import WordEncoder
 from cubere.extractor import Extractor
 from cubere.scoring import best_threshold, score_found
-from cubere.span import Logits, SpanModel
-from cubere.span_layers import NEVER, ranking_loss
+from cubere.span import SpanModel
+from cubere.span_layers import NEVER, pool_between, ranking_loss
 
 # Nested entities, adjacent ones, and two relations on one pair: none fits in a cube.
 AWKWARD = Sentence(
@@ -28,7 +28,7 @@ def gold_logits(model, group):
     relations = torch.full((k, k, len(model.relations)), NEVER)
     qualifiers = torch.full((k, k, k, len(model.qualifiers)), NEVER)
     relations[head, tail, relation] = qualifiers[head, tail, value, qualifier] = 5.0
-    return Logits(None, kept[None], relations[None], qualifiers[None])
+    return kept[None], relations[None], qualifiers[None]
 
 
 def round_trip(encoder, sentences):
@@ -36,17 +36,18 @@ def round_trip(encoder, sentences):
 
     def find(group):
         alone = (next(model.groups([window])) for window in group.windows)
-        return [model.decode(gold_logits(model, one))[0] if one.windows[0].facts else {} for one in alone]
+        return [model.decode(*gold_logits(model, one))[0] if one.windows[0].facts else {} for one in alone]
 
     return score_found(model.read(sentences, find), sentences)["fact"]
 
 
 @pytest.fixture
 def model(tiny_encoder, sentences):
+    """An untrained model that is bold enough to find facts."""
     torch.manual_seed(0)
     model = SpanModel.untrained(WordEncoder(tiny_encoder), sentences, dropout=0.0)
     for layer in (model.span_layer.roles, model.fact_layer.relations, model.fact_layer.qualifiers):
-        torch.nn.init.zeros_(layer.bias)
+        torch.nn.init.constant_(layer.bias, 0.3)
     return model
 
 
@@ -73,6 +74,14 @@ def test_facts_use_only_real_words_and_pairs_of_labels_from_training(model):
         ("position held", "end time"),
     }
     assert max(end for fact in found[0] for _, end in fact.spans) == 3
+
+
+def test_a_pair_reads_the_words_between_its_spans():
+    starts, ends = torch.tensor([[6, 0, 1]]), torch.tensor([[7, 2, 5]])
+    pooled = pool_between(torch.eye(8)[None], starts, ends)[0]
+    assert pooled[0, 1].tolist() == pooled[1, 0].tolist() == [0, 0, 0.5, 0.5, 0.5, 0.5, 0, 0]
+    assert pooled[0, 2].tolist() == [0, 0, 0, 0, 0, 1, 0, 0]
+    assert not pooled[1, 2].any()
 
 
 def test_given_gold_spans_it_uses_them_all_and_no_others(model, sentences):

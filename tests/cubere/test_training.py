@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from functools import partial
 
 import pytest
 import torch
+from accelerate import Accelerator
 from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -71,7 +73,9 @@ def test_without_dev_or_test_the_last_epoch_is_kept(tmp_path, train):
 
 
 @on_cpu_only
-def test_a_run_stopped_mid_epoch_ends_exactly_as_an_unbroken_one(tmp_path, train, monkeypatch, capsys):
+@pytest.mark.parametrize("model", ["cubere", "span"])
+def test_a_run_stopped_mid_epoch_ends_exactly_as_an_unbroken_one(tmp_path, train, model, monkeypatch, capsys):
+    train = partial(train, model=model)
     train(tmp_path / "unbroken")
     train(tmp_path / "other seed", seed=1)
     backward = Trainer.backward
@@ -89,6 +93,26 @@ def test_a_run_stopped_mid_epoch_ends_exactly_as_an_unbroken_one(tmp_path, train
     assert "Resuming after step 6 of 12" in capsys.readouterr().err
     assert weights(tmp_path / "broken").equal(weights(tmp_path / "unbroken"))
     assert not weights(tmp_path / "other seed").equal(weights(tmp_path / "unbroken"))
+
+
+def test_the_kept_weights_are_a_moving_average(random_model, sentences):
+    windows, recipe = random_model.encoder.windows(sentences[:8]), Recipe(epochs=4, head_rate=0.01, averaging=1.0)
+    trainer = Trainer(random_model, windows, recipe, seed=0, accelerator=Accelerator())
+    history = torch.stack([random_model.bilinear.detach().clone() for _ in trainer.run()])
+    assert torch.allclose(trainer.kept.bilinear, history.mean(0), atol=1e-6)
+    assert not torch.allclose(trainer.kept.bilinear, history[-1], atol=1e-3)
+
+
+def test_masking_hides_a_share_of_the_words_and_nothing_else(random_model, sentences):
+    encoder, chance = random_model.encoder, random.Random(0)
+    changes = []
+    for window in encoder.windows(sentences):
+        masked = encoder.masked(window, 0.2, chance)
+        assert masked._replace(pieces=window.pieces) == window
+        assert (masked.pieces[0], masked.pieces[-1]) == (window.pieces[0], window.pieces[-1])
+        changes += [new * (new != old) for old, new in zip(window.pieces, masked.pieces, strict=True)][1:-1]
+    assert set(changes) == {0, encoder.tokenizer.mask_token_id}
+    assert changes.count(0) / len(changes) == pytest.approx(0.8, abs=0.03)
 
 
 def test_a_finished_run_is_not_repeated(tmp_path, train):
@@ -158,8 +182,8 @@ def test_the_papers_recipe_is_the_default_at_its_size_only():
 def test_rates_rise_then_fall_and_decay_down_the_layers(random_model):
     factors = [Recipe().rate_factor(step, 10) for step in range(10)]
     assert factors == pytest.approx([1 / 2, 1, 1, 7 / 8, 6 / 8, 5 / 8, 4 / 8, 3 / 8, 2 / 8, 1 / 8])
-    optimizer = make_optimizer(random_model, Recipe(encoder_rate=1.0, head_rate=5.0))
+    optimizer = make_optimizer(random_model, Recipe(encoder_rate=1.0, head_rate=5.0, vocabulary_factor=0.5))
     rates = {parameter: group["lr"] for group in optimizer.param_groups for parameter in group["params"]}
     bert = random_model.encoder.network
     parts = (bert.embeddings, *bert.encoder.layer, random_model.table_head)
-    assert [{rates[parameter] for parameter in part.parameters()} for part in parts] == [{1}, {0.9}, {1}, {5}]
+    assert [{rates[parameter] for parameter in part.parameters()} for part in parts] == [{0.5, 1}, {0.9}, {1}, {5}]

@@ -1,4 +1,4 @@
-"""The state from which a stopped training run goes on. It is one file, so its parts are never of different steps."""
+"""Tensors on disk: a model's weights, and the state from which a stopped training run goes on."""
 
 import json
 from collections import defaultdict
@@ -13,10 +13,16 @@ from torch.optim import Optimizer
 from cubere.files import replacing
 
 
+def weights_of(model: nn.Module) -> dict[str, Tensor]:
+    """Return a model's state as safetensors takes it: tied weights once, and none a view, as an LSTM's are on a GPU."""
+    names = {id(tensor): name for name, tensor in model.state_dict(keep_vars=True).items()}.values()
+    state = model.state_dict()
+    return {name: state[name].cpu().contiguous() for name in names}
+
+
 def save_state(path: Path, model: nn.Module, optimizer: Optimizer, **notes: Any) -> None:
-    """Write the weights and the optimiser's moments, with notes that JSON can hold."""
-    # Copies, since on a GPU an LSTM's weights are views of one buffer, which safetensors refuses.
-    tensors = {f"weights/{name}": weights.detach().to("cpu", copy=True) for name, weights in model.named_parameters()}
+    """Write the weights and the optimiser's moments, with notes for JSON. In one file, all are of one step."""
+    tensors = {f"weights/{name}": weights for name, weights in weights_of(model).items()}
     for index, state in optimizer.state_dict()["state"].items():
         tensors |= {f"{index}/{name}": tensor for name, tensor in state.items()}
     with replacing(path) as partial:
@@ -25,13 +31,14 @@ def save_state(path: Path, model: nn.Module, optimizer: Optimizer, **notes: Any)
 
 def load_state(path: Path, model: nn.Module, optimizer: Optimizer) -> dict[str, Any]:
     """Restore what `save_state` wrote, and return the notes."""
+    weights = model.state_dict()
     state: defaultdict[int, dict[str, Tensor]] = defaultdict(dict)
     with safe_open(path, "pt") as file:
         notes = {name: json.loads(note) for name, note in file.metadata().items()}
         for key in file.offset_keys():
             owner, name = key.split("/")
             if owner == "weights":
-                model.get_parameter(name).data.copy_(file.get_tensor(key))
+                weights[name].copy_(file.get_tensor(key))
             else:
                 state[int(owner)][name] = file.get_tensor(key).clone()
     optimizer.load_state_dict(optimizer.state_dict() | {"state": state})

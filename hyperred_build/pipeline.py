@@ -116,7 +116,7 @@ def _add_table(folder: BuildFolder, extension: Extension) -> None:
         console.print(f"The files of {extension.table} are gone, so the database lacks it. `hyperred nary` renews it.")
         return
     copy = shutil.copyfile(folder.database, folder.scratch_path())
-    with duckdb.connect() as connection:
+    with database.opened() as connection:
         database.create_view(connection, "added", files)
         connection.execute(f"ATTACH {database.quoted(copy)} AS build")
         connection.execute(f"CREATE OR REPLACE TABLE build.{extension.table} AS FROM added")

@@ -15,7 +15,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from hyperred_build.database import SQL, fetch_rows, sql
+from hyperred_build.database import SQL, fetch_rows, opened, sql
 from hyperred_build.errors import BuildError
 from hyperred_build.folder import BuildFolder
 
@@ -37,9 +37,7 @@ def open_build(out: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     folder = BuildFolder(out)
     folder.require_finished()
     try:
-        with duckdb.connect(
-            folder.database, read_only=True, config={"autoinstall_known_extensions": False}
-        ) as database:
+        with opened(folder.database, read_only=True) as database:
             yield database
     except duckdb.Error as error:
         raise BuildError(str(error)) from None

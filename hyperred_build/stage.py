@@ -4,6 +4,7 @@ import hashlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -115,7 +116,7 @@ class TableStage(Stage[Tables]):
             for part in parts
         ]
 
-    def connect(self, inputs: Tables, output: Output, **variables: Any) -> DuckDBPyConnection:
+    def connect(self, inputs: Tables, output: Output, **variables: Any) -> AbstractContextManager[DuckDBPyConnection]:
         workers = self.settings.worker_count
         sharing = workers if self.reads_by_part else 1
         return database.connect(

@@ -4,10 +4,9 @@ import re
 from pathlib import Path, PurePath
 from typing import Any
 
-import duckdb
 import jinja2
 
-from hyperred_build.database import create_view, sql
+from hyperred_build.database import create_view, opened, sql
 from hyperred_build.dataset import statistics
 from hyperred_build.dataset.funnel import FUNNEL_STAGES, funnel
 from hyperred_build.dataset.highlight import highlight
@@ -27,7 +26,7 @@ def dataset_card(report: Report) -> bytes:
 
 def report_page(report: Report, aligned_facts: list[Path]) -> bytes:
     """Take the examples from Parquet files: a user's own session may be holding the database's lock."""
-    with duckdb.connect() as connection:
+    with opened() as connection:
         create_view(connection, "aligned_facts", aligned_facts)
         examples = connection.sql(sql("publish/examples"), params={"most": EXAMPLES}).to_arrow_table().to_pylist()
     return _render(

@@ -1,6 +1,7 @@
 """The stages that follow a build's `link` stage to an n-ary dataset. Their queries are in `sql/<stage>/`."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -36,14 +37,13 @@ class NarySettings(Settings):
 class NarySqlStage(SqlStage):
     settings: NarySettings
 
-    def connect(self, inputs: Tables, output: Output, **variables: Any) -> DuckDBPyConnection:
-        settings = self.settings
-        connection = super().connect(
-            inputs, output, seed=settings.seed, negatives=settings.negatives_per_fact, **BOUNDS
-        )
-        connection.register("patterns", _arrow_table(settings.patterns, Pattern))
-        connection.execute(database.sql("nary/macros"))
-        return connection
+    @contextmanager
+    def connect(self, inputs: Tables, output: Output, **variables: Any) -> Iterator[DuckDBPyConnection]:
+        variables |= {"seed": self.settings.seed, "negatives": self.settings.negatives_per_fact, **BOUNDS}
+        with super().connect(inputs, output, **variables) as connection:
+            connection.register("patterns", _arrow_table(self.settings.patterns, Pattern))
+            connection.execute(database.sql("nary/macros"))
+            yield connection
 
 
 class Match(NarySqlStage):

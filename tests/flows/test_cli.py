@@ -7,11 +7,15 @@ import signal
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 
 import pytest
 
 from flows.cli import main
+from hyperred_build.database import opened
 from tests.world import AWARD, WHEN, Built
+
+ENDLESS = "SELECT max(hash(n)) FROM range(1e15::BIGINT) _(n)"
 
 
 @pytest.fixture
@@ -64,15 +68,28 @@ def test_a_bad_query_is_explained(run, sample_build, query, message):
     assert message in run("query", sample_build.out, query, status=1)
 
 
-def test_ctrl_c_during_sql_gives_no_traceback(run, sample_build):
-    interrupt = threading.Timer(2, os.kill, [os.getpid(), signal.SIGINT])
-    interrupt.start()
+@contextmanager
+def after(seconds, *call):
+    timer = threading.Timer(seconds, call[0], call[1:])
+    timer.start()
     try:
-        assert "interrupted" in run(
-            "query", sample_build.out, "SELECT max(hash(n)) FROM range(1e15::BIGINT) _(n)", status=130
-        )
+        yield timer
     finally:
-        interrupt.cancel()
+        timer.cancel()
+
+
+def test_ctrl_c_stops_sql_whichever_thread_has_the_work():
+    for _ in range(8):
+        with opened(threads=4) as database, after(60, database.interrupt) as rescue:
+            with pytest.raises((RuntimeError, KeyboardInterrupt)), after(0.2, os.kill, os.getpid(), signal.SIGINT):
+                database.execute(ENDLESS)
+            assert not rescue.finished.wait(0.1)
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_ctrl_c_during_sql_gives_no_traceback(run, sample_build):
+    with after(2, os.kill, os.getpid(), signal.SIGINT):
+        assert "interrupted" in run("query", sample_build.out, ENDLESS, status=130)
 
 
 def test_options_override_a_config_file_as_windows_saves_it(run, world, tmp_path):

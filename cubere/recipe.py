@@ -31,7 +31,8 @@ class Recipe:
 
     def __str__(self) -> str:
         return (
-            f"{self.epochs} epochs, batches of {self.batch_size}, learning rate {self.encoder_rate:.2g} for the encoder"
+            f"{self.epochs} epoch{'s' * (self.epochs > 1)}, batches of {self.batch_size},"
+            f" learning rate {self.encoder_rate:.2g} for the encoder"
             f" and {self.head_rate:.2g} for the heads, dropout {self.dropout:g} in the heads"
         )
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from cubere.data import read_sentences
 from cubere.errors import CubeREError, require_training_extra
-from cubere.files import replacing
+from cubere.files import check_output, replacing
 from cubere.models import DEFAULT_MODEL, MODELS
 from cubere.nary.cli import add_commands
 from cubere.passages import read_passages, split_text
@@ -118,8 +118,7 @@ def _compare(arguments: Namespace) -> None:
 
 def _predict(arguments: Namespace) -> None:
     source, out = arguments.input, arguments.out
-    if out and out.exists() and (not out.is_file() or (source and out.samefile(source))):
-        raise CubeREError(f"--out must be a file other than the input, which {out} is not")
+    check_output(out, source)
     require_training_extra()
     from cubere.extractor import Extractor
 

@@ -5,6 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from cubere.errors import CubeREError
+
+
+def check_output(out: Path | None, source: Path | None) -> None:
+    """Refuse to write over the input, a folder or a device."""
+    if out and out.exists() and (not out.is_file() or (source and out.samefile(source))):
+        raise CubeREError(f"--out must be a file other than the input, which {out} is not")
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:

@@ -15,9 +15,8 @@ from cubere.files import replacing
 
 def weights_of(model: nn.Module) -> dict[str, Tensor]:
     """Return a model's state as safetensors takes it: tied weights once, and none a view, as an LSTM's are on a GPU."""
-    names = {id(tensor): name for name, tensor in model.state_dict(keep_vars=True).items()}.values()
-    state = model.state_dict()
-    return {name: state[name].cpu().contiguous() for name in names}
+    distinct = {id(tensor): (name, tensor) for name, tensor in model.state_dict(keep_vars=True).items()}
+    return {name: tensor.detach().cpu().contiguous() for name, tensor in distinct.values()}
 
 
 def save_state(path: Path, model: nn.Module, optimizer: Optimizer, **notes: Any) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cubere.errors import CubeREError, require_training_extra
-from cubere.files import replacing
+from cubere.files import check_output, replacing
 from cubere.nary.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -70,8 +70,7 @@ def _train(arguments: Namespace) -> None:
 
 def _predict(arguments: Namespace) -> None:
     source, out = arguments.input, arguments.out
-    if out and out.exists() and (not out.is_file() or out.samefile(source)):
-        raise CubeREError(f"--out must be a file other than the input, which {out} is not")
+    check_output(out, source)
     require_training_extra()
     import msgspec
 

@@ -35,8 +35,10 @@ class Extracting(Group):
     input: Locations = Field([], description="Documents, as for --documents. The default is the build's own.")
     build: Location | None = Field(None, description="The build whose graph gives the ids, and is compared with.")
     new: bool = Field(False, description="Keep only what the graph lacks, or has with another value.")
-    format: Literal["jsonl", "parquet", "rdf", "neo4j", "quickstatements"] | None = Field(
-        None, description="The default follows from the ending: .jsonl, .parquet, .ttl, .csv or .qs."
+    format: Literal["jsonl", "parquet", "rdf", "rdf11", "neo4j", "quickstatements"] | None = Field(
+        None,
+        description="The default follows from the ending: .jsonl, .parquet, .ttl, .csv or .qs. "
+        "rdf11 is Turtle without RDF 1.2, for rdflib.",
     )
     min_confidence: float | None = Field(
         None, ge=0, le=1, description="The model's least confidence in a fact. The default is the model's own."

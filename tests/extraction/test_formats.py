@@ -2,6 +2,7 @@ import csv
 
 import pyarrow.parquet as pq
 import pytest
+import rdflib
 from pyoxigraph import RdfFormat, Store
 
 from hyperred.extraction.formats.rdf import PREFIXES
@@ -53,6 +54,22 @@ def test_sparql_finds_each_terms_qualifiers(written, graph):
     )
     assert rows(shared) == [["Dana Whitlock", "Tom Orr"]]
     assert rows("SELECT ?count WHERE { ?town wdt:P1082 ?count FILTER (?count > 3000) }") == [["3400"]]
+
+
+def test_rdflib_reads_each_term_from_a_statement_node(written, graph):
+    loaded = rdflib.Graph().parse(written("out.ttl", format="rdf11"))
+    terms = f"""SELECT ?start ?end ?document WHERE {{
+        wd:{graph.ids["Ada Vey"]} wdt:P39 ?office ; p:P39 ?term .
+        ?term ps:P39 ?office ; pq:P580 ?start ; hr:document ?document . OPTIONAL {{ ?term pq:P582 ?end }} }}"""
+    found = {tuple(term and str(term) for term in row) for row in loaded.query(terms, initNs=PREFIXES)}
+    assert found == {("1970-03", "1974", DOCUMENTS[0]["id"]), ("1980", None, DOCUMENTS[0]["id"])}
+
+
+def test_rdflib_reads_statement_nodes_without_wikidatas_ids(written):
+    loaded = rdflib.Graph().parse(written("out.ttl", format="rdf11", build=None))
+    shared = """SELECT ?prize ?other WHERE { ?who claim:award%20received
+        [ value:award%20received [ rdfs:label ?prize ] ; property:together%20with [ rdfs:label ?other ] ] }"""
+    assert [tuple(map(str, row)) for row in loaded.query(shared, initNs=PREFIXES)] == [("Heron Medal", "Tom Orr")]
 
 
 def test_neo4j_gets_each_node_once_and_qualifiers_as_properties(written, graph):

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ FORMATS = {
     "jsonl": Format((".jsonl", ".ndjson", ".json"), _write_lines),
     "parquet": Format((".parquet",), _write_parquet),
     "rdf": Format((".ttl",), rdf.write),
+    "rdf11": Format((), partial(rdf.write, has_triple_terms=False)),
     "neo4j": Format((".csv",), neo4j.write, neo4j.files),
     "quickstatements": Format((".qs",), quickstatements.write),
 }

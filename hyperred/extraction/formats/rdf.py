@@ -1,4 +1,4 @@
-"""RDF 1.2 in Turtle. A statement is a triple, and a reifier of that triple which bears its qualifiers."""
+"""Turtle. A statement is a triple, and a node for its qualifiers: RDF 1.2's reifier, or Wikidata's statement node."""
 
 import hashlib
 import re
@@ -18,9 +18,13 @@ PREFIXES = {
     "xsd": "http://www.w3.org/2001/XMLSchema#",
     "wd": "http://www.wikidata.org/entity/",
     "wdt": "http://www.wikidata.org/prop/direct/",
+    "p": "http://www.wikidata.org/prop/",
+    "ps": "http://www.wikidata.org/prop/statement/",
     "pq": "http://www.wikidata.org/prop/qualifier/",
     "entity": "urn:hyperred:entity:",
     "property": "urn:hyperred:property:",
+    "claim": "urn:hyperred:claim:",
+    "value": "urn:hyperred:value:",
     "hr": "urn:hyperred:term:",
 }
 
@@ -28,32 +32,38 @@ _DATE_TYPES = ("gYear", "gYearMonth", "date")
 _LABELS_REMEMBERED = 100_000
 
 
-def write(statements: Statements, path: Path) -> None:
-    graph = _Graph(statements.is_wikidata)
+def write(statements: Statements, path: Path, *, has_triple_terms: bool = True) -> None:
+    graph = _Graph(statements.is_wikidata, has_triple_terms)
     triples = (triple for statement in statements for triple in graph.triples(statement))
     with path.open("wb") as file:
         serialize(triples, file, RdfFormat.TURTLE, prefixes=PREFIXES)
 
 
 class _Graph:
-    def __init__(self, is_wikidata: bool) -> None:
+    def __init__(self, is_wikidata: bool, has_triple_terms: bool) -> None:
         self._is_wikidata = is_wikidata
+        self._has_triple_terms = has_triple_terms
         self._asides: list[Triple] = []  # written after a statement's own triples, which can then share a subject
         self._label = lru_cache(_LABELS_REMEMBERED)(self._add_label)
 
     def triples(self, statement: Record) -> Iterator[Triple]:
         head, tail = (node_of(statement[part], statement) for part in ("head", "tail"))
-        stated = Triple(self._entity(head), self._property(statement["relation"], "wdt"), self._term(tail))
-        reifier = _blank(repr(statement))
+        relation = statement["relation"]
+        stated = Triple(self._entity(head), self._property(relation, "wdt"), self._term(tail))
+        node = _blank(repr(statement))
         yield stated
-        yield Triple(reifier, _iri("rdf", "reifies"), stated)
+        if self._has_triple_terms:
+            yield Triple(node, _iri("rdf", "reifies"), stated)
+        else:
+            to_node, to_tail = ("p", "ps") if self._is_wikidata and relation["id"] else ("claim", "value")
+            name = relation["id"] or relation["name"]
+            yield Triple(stated.subject, _iri(to_node, name), node)
+            yield Triple(node, _iri(to_tail, name), stated.object)
         for qualifier in statement["qualifiers"]:
-            yield Triple(reifier, self._property(qualifier, "pq"), self._term(node_of(qualifier, statement)))
+            yield Triple(node, self._property(qualifier, "pq"), self._term(node_of(qualifier, statement)))
         notes = {name: statement[name] for name in ("document", "url", "sentence", "confidence", "known")}
         notes |= {part + end.title(): statement[part][end] for part in ("head", "tail") for end in ("start", "end")}
-        yield from (
-            Triple(reifier, _iri("hr", name), Literal(note)) for name, note in notes.items() if note is not None
-        )
+        yield from (Triple(node, _iri("hr", name), Literal(note)) for name, note in notes.items() if note is not None)
         yield from self._asides
         self._asides.clear()
 

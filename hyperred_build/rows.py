@@ -1,5 +1,6 @@
 """The rows that Python stages write. Each class is one Parquet table; SQL defines the others, in `sql/`."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -165,3 +166,43 @@ TABLES: dict[type, str] = {
     MentionRow: "mentions",
     Score: "scores",
 }
+
+COUNTED: dict[str, tuple[str, str]] = {
+    "pages": ("document", "documents"),
+    "redirects": ("redirect", "redirects"),
+    "entities": ("entity", "entities"),
+    "items": ("entity", "entities"),
+    "lexicon": ("entity that a document can name", "entities that a document can name"),
+    "edges": ("statement between entities", "statements between entities"),
+    "statement_records": ("qualifier value", "qualifier values"),
+    "articles": ("document", "documents"),
+    "links": ("mention of an entity", "mentions of entities"),
+    "open_articles": ("document that could hold a fact", "documents that could hold a fact"),
+    "sentences": ("sentence", "sentences"),
+    "mentions": ("mention", "mentions"),
+    "alignments": ("aligned fact", "aligned facts"),
+    "scores": ("fact scored", "facts scored"),
+    "facts": ("fact kept", "facts kept"),
+    # Extraction
+    "labels": ("label of the model", "labels of the model"),
+    "predictions": ("predicted fact", "predicted facts"),
+    "resolved": ("statement found", "statements found"),
+    "extracted": ("statement kept", "statements kept"),
+    # The n-ary dataset
+    "matches": ("statement that fits a definition", "statements that fit a definition"),
+    "paragraphs": ("paragraph", "paragraphs"),
+    "offered_tuples": ("candidate tuple", "candidate tuples"),
+    "placed_tuples": ("tuple with a split", "tuples with a split"),
+    "nary_examples": ("example", "examples"),
+    "graphs": ("paragraph parsed", "paragraphs parsed"),
+}
+"""The tables whose sizes mean something to a user, with the words for one row and for several."""
+
+
+def counts_in_words(rows_by_table: Mapping[str, int]) -> list[str]:
+    """Return phrases such as "127 aligned facts". Tables that only serve a later stage have none."""
+    return [
+        f"{rows_by_table[table]:,} {singular if rows_by_table[table] == 1 else plural}"
+        for table, (singular, plural) in COUNTED.items()
+        if table in rows_by_table
+    ]

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.progress import DownloadColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TransferSpeedColumn
 
 from hyperred_build.engine.manifest import Counts, ShardRecord
+from hyperred_build.rows import counts_in_words
 
 _LOG_INTERVAL = 60
 
@@ -86,6 +87,6 @@ def stage_progress(name: str, records: Mapping[str, ShardRecord], pending: int) 
     reused, started = len(records), time.monotonic()
     with progress_of(name, reused + pending, "shards", reused) as show:
         yield lambda: show(len(records))
-    tables = ", ".join(f"{rows:,} {table}" for table, rows in Counts.total(records.values()).written.items())
+    written = ", ".join(counts_in_words(Counts.total(records.values()).written))
     took = f"{time.monotonic() - started:.1f} s" if pending else "reused"
-    console.print(f"{name:<11}{took:>9}  {tables}" + (f" ({reused} shards reused)" if reused and pending else ""))
+    console.print(f"{name:<12}{took:>9}  {written}" + (f" ({reused} shards reused)" if reused and pending else ""))

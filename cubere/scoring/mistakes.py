@@ -32,9 +32,9 @@ class Mistake(NamedTuple):
     """False where the gold fact is accounted for by another prediction, and this is one too many."""
 
     @property
-    def claim(self) -> Claim | None:
-        """The fact whose labels it is filed under."""
-        return self.gold or self.predicted
+    def claims(self) -> list[Claim]:
+        """The gold fact and the false one, as far as it has them. It is filed under the labels of both."""
+        return [claim for claim in (self.gold, self.predicted) if claim]
 
 
 def mistakes(case: Case, match: Match) -> Iterator[Mistake]:

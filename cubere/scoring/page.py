@@ -30,7 +30,8 @@ def write_mistakes(path: Path, mistakes: Sequence[Mistake], **heading: object) -
             lstrip_blocks=True,
         )
         helpers = {"KINDS": KINDS, "pieces": _pieces, "words": _words}
-        content = environment.get_template("errors.html").render(mistakes=mistakes, **helpers, **heading)
+        claims = [claim for mistake in mistakes for claim in mistake.claims]
+        content = environment.get_template("errors.html").render(mistakes=mistakes, claims=claims, **helpers, **heading)
     with replacing(path) as partial:
         partial.write_text(content, encoding="utf-8", errors="replace")
 

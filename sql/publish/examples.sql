@@ -11,6 +11,16 @@ picks AS (
     QUALIFY place <= $most
 )
 SELECT
-    aligned_facts.title, url, sentence, head_span, tail_span, value_span, head_text, relation, tail_text, qualifier, value_text, split, dropped
-FROM aligned_facts JOIN picks USING (fact_id) JOIN articles USING (document_id)
+    aligned_facts.title, url, sentence, head_span, tail_span, value_span, relation, qualifier, split, dropped,
+    coalesce(heads.name, head_text) AS head,
+    coalesce(tails.name, tail_text) AS tail,
+    coalesce(value_items.name, value_text) AS value,
+    -- Rounded down, so that no dropped fact seems to reach the threshold.
+    floor(score::DECIMAL(7, 6) * 100)::DOUBLE / 100 AS score
+FROM aligned_facts
+JOIN picks USING (fact_id)
+JOIN articles USING (document_id)
+LEFT JOIN lexicon AS heads ON heads.item_id = head_id
+LEFT JOIN lexicon AS tails ON tails.item_id = if(tail_kind = 'item', tail_id, NULL)
+LEFT JOIN lexicon AS value_items ON value_items.item_id = if(value_kind = 'item', aligned_facts.value, NULL)
 ORDER BY is_kept DESC, place

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from playwright.sync_api import expect
 
 from cubere.cli import main
 from cubere.data import Fact, Sentence
@@ -186,6 +187,23 @@ def test_the_page_of_errors_shows_text_as_text_and_filters(run, predict, gold, t
         page.get_by_role("status").get_by_text("1 of 2").wait_for()
         assert page.locator("article:visible .sentence u.tail").all_inner_texts() == ["Envoy"]
         assert page.locator("article:visible dd mark.tail").all_inner_texts() == ["U.S. Envoy"]
+
+
+def test_a_label_finds_the_false_facts_that_carry_it_and_back_takes_the_filter_off(run, predict, gold, tmp_path):
+    mislabelled = START._replace(relation="employer"), END._replace(qualifier="start time")
+    run("score", predict(*mislabelled), gold, "--errors", tmp_path / "errors.html")
+    with chromium() as visit:
+        page = visit((tmp_path / "errors.html").as_uri())
+        for name, label, found in [
+            ("relation", "employer", 1),
+            ("qualifier", "start time", 3),
+            ("qualifier", "end time", 1),
+        ]:
+            page.get_by_label(name).select_option(label)
+            expect(page.get_by_role("status")).to_have_text(f"{found} of 3")
+            page.go_back()
+            expect(page.get_by_label(name)).to_have_value("")
+            expect(page.locator("article:visible")).to_have_count(3)
 
 
 def test_no_input_is_written_over(run, predict, gold, tmp_path):

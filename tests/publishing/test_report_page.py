@@ -1,6 +1,7 @@
 import re
 import shlex
 from html import unescape
+from typing import get_args
 
 import duckdb
 from playwright.sync_api import expect
@@ -9,13 +10,16 @@ from cubere.data import read_sentences
 from cubere.scoring import score
 from hyperred.cli import main
 from hyperred_build.datasets.hyperrelational import rendering
+from hyperred_build.datasets.hyperrelational.funnel import explain
 from hyperred_build.datasets.hyperrelational.highlight import highlight
 from hyperred_build.datasets.hyperrelational.publish import write_report
 from hyperred_build.datasets.hyperrelational.report import Report
 from hyperred_build.engine.folder import BuildFolder
+from hyperred_build.judgements import Label
+from hyperred_build.verifiers.facts import Reason
 from tests.publishing.browser import chromium, cut_off
 from tests.publishing.reading import assert_adds_up, page_text
-from tests.world import AWARD, END, OFFICE, WHEN, Built, export
+from tests.world import AWARD, END, FEMALE, OFFICE, WHEN, Built, export
 
 
 def test_each_step_of_the_funnel_is_the_last_less_its_drops(sample_build):
@@ -32,7 +36,17 @@ def test_the_page_names_every_drop_of_every_stage(world):
     assert sum(count > 0 for _, count in drops) >= 4
     for reason, count in drops:
         assert not count or re.search(rf">{re.escape(reason)}</\w+><span>−{count}<", page)
+        assert not count or f"For example:</span> {explain(reason).example}" in page
     assert "The dataset has no facts" in page
+    assert "statement_records" not in page
+
+
+def test_each_reason_of_the_verifier_and_of_reviewers_has_its_own_meaning_and_example():
+    unstated = {*Reason, "triplet not stated", "qualifier not stated", "a reason of the user's own"}
+    reasons = [f"unstated: {reason}" for reason in unstated]
+    reasons += [f"judged {label}" for label in get_args(Label) if label != "correct"]
+    assert len({explain(reason).meaning for reason in reasons}) == len(reasons)
+    assert len({explain(reason).example for reason in reasons}) == len(reasons)
 
 
 def test_highlights_are_the_facts_own_words(sample_build):
@@ -92,6 +106,26 @@ def test_examples_can_be_searched_and_filtered_in_a_browser(world):
 
         page.get_by_role("searchbox").fill("tom")
         expect(page.get_by_role("status")).to_have_text("0 kept, 1 dropped")
+        page.go_back()
+        expect(page.get_by_role("searchbox")).to_have_value("")
+        expect(page.get_by_role("status")).to_have_text("21 kept, 1 dropped")
+
+
+def test_a_card_names_its_entities_and_gives_the_score_and_a_search_finds_them(world, tmp_path, capsys):
+    prize = world.item("Orby Prize", aliases=["Golden Loom"])
+    world.state(world.item("Zoë Orr", gender=FEMALE), AWARD, prize, {WHEN: "1950"})
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes/minutes.txt").write_text("Zoë Orr is a weaver. She won the Golden Loom in 1950.", "utf-8")
+    built = world.build(wikipedia=[], documents=tmp_path / "notes")
+    (score,) = built.column("SELECT score FROM facts")
+
+    with chromium() as visit:
+        card = visit((built.out / "report.html").as_uri() + "#words=zoe+orby").locator("#results article:visible")
+        expect(card.locator(".sentence mark")).to_have_text(["She", "Golden Loom", "1950"])
+        expect(card.locator(".fact mark")).to_have_text(["Zoë Orr", "Orby Prize", "1950"])
+        assert 0 <= round(score - float(card.locator(".score").inner_text()), 6) < 0.01
+    assert main(["query", str(built.out), "search", "zoe orby", "--format=csv"]) == 0
+    assert "She won the Golden Loom" in capsys.readouterr().out
 
 
 def test_a_reason_explains_itself_and_leads_to_examples_a_command_and_back(world, monkeypatch, capsys):
@@ -107,14 +141,16 @@ def test_a_reason_explains_itself_and_leads_to_examples_a_command_and_back(world
         assert cut_off(page, "body *") == []
         reason = page.locator(".drops details", has_text="rare relation")
         reason.locator("summary").tap()
-        expect(reason).to_contain_text("Too few facts have this label to learn it from. See --min-count.")
-        reason.get_by_role("link", name="Show examples").tap()
-        expect(page.get_by_role("status")).to_have_text("2 of 3 dropped")
+        expect(reason).to_contain_text("Too few facts have this relation to learn it from. See --min-count.")
+        reason.get_by_role("link", name="Show this build's examples").tap()
+        expect(page.get_by_role("status")).to_have_text("This page's sample has 2 of the 3 dropped")
         expect(page.get_by_role("status")).to_be_in_viewport()
         commands = [page.locator("#command").inner_text()]
         page.go_back()
         expect(reason).to_be_in_viewport()
+        expect(page.get_by_role("status")).to_have_text("This page's sample has 2 kept, 2 dropped")
         page.get_by_role("searchbox").fill("ORR máyor")
+        expect(page.get_by_role("status")).to_have_text("This page's sample has 0 kept, 2 dropped")
         commands.append(page.locator("#command").inner_text())
 
     for command in commands:

@@ -22,6 +22,7 @@ class Step(NamedTuple):
 
 class Explanation(NamedTuple):
     meaning: str
+    example: str
     option: str | None = None
 
 
@@ -59,10 +60,11 @@ def funnel(report: Report) -> dict[str, list[Step]]:
 
 
 def explain(reason: str) -> Explanation | None:
+    """Return the entry of `reasons.toml` with the longest key that the reason begins with."""
     known = _explanations()
     return known.get(max(filter(reason.startswith, known), key=len, default=""))
 
 
 @cache
 def _explanations() -> dict[str, Explanation]:
-    return {key: Explanation(*said) for key, said in tomllib.loads(_REASONS.read_text(encoding="utf-8")).items()}
+    return {key: Explanation(**said) for key, said in tomllib.loads(_REASONS.read_text(encoding="utf-8")).items()}

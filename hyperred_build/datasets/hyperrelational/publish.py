@@ -61,7 +61,8 @@ def publish(
 def write_report(folder: BuildFolder, report: Report) -> None:
     """Replace the report of a finished build, as after training."""
     shards = folder.describe().shards
-    run = Run(folder, done={stage: folder.require_shards(stage, shards[stage]) for stage in ("candidates", "select")})
+    stages = ("index", "candidates", "select")
+    run = Run(folder, done={stage: folder.require_shards(stage, shards[stage]) for stage in stages})
     with folder.replacing() as aside:
         _write_report(aside, report, run.tables)
 

@@ -15,6 +15,7 @@ from hyperred_build.datasets.hyperrelational.highlight import highlight
 from hyperred_build.datasets.hyperrelational.report import Report
 from hyperred_build.engine.database import create_view, opened, sql
 from hyperred_build.engine.tables import Tables
+from hyperred_build.rows import counts_in_words
 from hyperred_build.settings import Settings
 
 EXAMPLES = 500
@@ -31,7 +32,7 @@ def dataset_card(report: Report, *, with_sections: bool) -> str:
 def report_page(report: Report, tables: Tables) -> str:
     """Take the examples from Parquet files: a user's own session may be holding the database's lock."""
     with opened() as connection:
-        for name in ("aligned_facts", "articles"):
+        for name in ("aligned_facts", "articles", "lexicon"):
             create_view(connection, name, [file.path for file in tables.files[name]])
         examples = connection.sql(sql("publish/examples"), params={"most": EXAMPLES}).to_arrow_table().to_pylist()
     return render(
@@ -63,7 +64,7 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters |= {"number": _number, "percent": "{:.0%}".format, "plain": _plain}
-    environment.filters |= {"shareable": _shareable}
+    environment.filters |= {"shareable": _shareable, "in_words": counts_in_words}
     environment.globals |= {"highlight": highlight, "statistics": statistics, "LABELS_LISTED": LABELS_LISTED}
     return environment
 

@@ -1,18 +1,20 @@
 const COLUMNS = { relation: "relation", qualifier: "qualifier", outcome: "dropped" };
 
-/** Count the examples that were found, and offer the command that lists the rest. */
+/** Count the examples that were found. Where the page has only a sample, say so, and offer the command that lists the rest. */
 function describe(cards, words, choices) {
   const chosen = Object.fromEntries(choices);
-  const total = words ? undefined : totalOf(chosen);
-  const rest = document.getElementById("rest");
-  if (rest) {
-    rest.hidden = cards.length === total;
-    document.getElementById("command").textContent = command(words, choices);
-  }
   const kept = cards.filter((card) => card.dataset.outcome === "kept").length;
-  if (!chosen.outcome) return `${count(kept)} kept, ${count(cards.length - kept)} dropped`;
-  const ofAll = total === undefined ? count(cards.length) : `${count(cards.length)} of ${count(total)}`;
-  return `${ofAll} ${chosen.outcome === "kept" ? "kept" : "dropped"}`;
+  const outcome = chosen.outcome === "kept" ? "kept" : "dropped";
+  const found = chosen.outcome ? `${count(cards.length)} ${outcome}` : `${count(kept)} kept, ${count(cards.length - kept)} dropped`;
+  const rest = document.getElementById("rest");
+  if (!rest) return found;
+
+  const total = words ? undefined : totalOf(chosen);
+  rest.hidden = cards.length === total;
+  document.getElementById("command").textContent = command(words, choices);
+  if (rest.hidden) return found;
+  if (chosen.outcome && total) return `This page's sample has ${count(cards.length)} of the ${count(total)} ${outcome}`;
+  return `This page's sample has ${found}`;
 }
 
 /** Return how many facts of the whole build match, where the report has counted them. */

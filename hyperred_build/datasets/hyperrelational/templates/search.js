@@ -17,7 +17,9 @@ function show() {
   const wanted = fold(words).split(/\s+/).filter(Boolean);
   const found = [];
   for (const { card, text } of examples) {
-    const matches = wanted.every((word) => text.includes(word)) && choices.every(([name, value]) => card.dataset[name] === value);
+    // A card with several values for one filter has them a line each.
+    const isChosen = choices.every(([name, value]) => card.dataset[name].split("\n").includes(value));
+    const matches = isChosen && wanted.every((word) => text.includes(word));
     if (matches) found.push(card);
     card.hidden = !matches || found.length > shown;
   }
@@ -25,15 +27,17 @@ function show() {
   more.hidden = found.length <= shown;
 }
 
-/** A search is kept in the address, so that Back returns to where it began, and it can be shared. */
+/** Show the search that the address has, or none. So Back undoes a search, and one can be shared. */
 function follow() {
-  if (!location.hash.includes("=")) return;
   const asked = new URLSearchParams(location.hash.slice(1));
   const isOfALabel = asked.has("relation") || asked.has("qualifier");
-  for (const field of form.elements) field.value = asked.get(field.name) ?? (field.name === "outcome" && isOfALabel ? "kept" : "");
+  for (const field of form.elements) {
+    field.value = asked.get(field.name) ?? (field.name === "outcome" && isOfALabel ? "kept" : "");
+    if (field.selectedIndex < 0) field.value = ""; // a choice of an earlier build's page
+  }
   shown = PAGE;
   show();
-  document.getElementById("examples").scrollIntoView();
+  if (location.hash.includes("=")) document.getElementById("examples").scrollIntoView();
 }
 
 form.addEventListener("input", () => {
@@ -49,5 +53,4 @@ more.addEventListener("click", () => {
 addEventListener("hashchange", follow);
 // A link to the search that is in the address already changes nothing there.
 for (const link of document.querySelectorAll(".filter")) link.addEventListener("click", () => link.hash === location.hash && follow());
-show();
 follow();

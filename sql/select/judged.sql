@@ -81,6 +81,3 @@ WHERE selection.fact_id = outcomes.fact_id;
 
 -- What reviewers brought in is now held out for good, unless another split had it first.
 INSERT INTO owners SELECT kind, key, min(split) FROM uses ANTI JOIN owners USING (kind, key) GROUP BY ALL;
-
--- Train keeps the labels that it has without --verified. In format version 1 they were counted after the verdicts.
-SET VARIABLE min_count = if(getvariable('is_of_version_1'), getvariable('min_count'), 1);

@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+import hyperred
 from hyperred.annotation.review import Review
 from hyperred.annotation.views import NewFact
 from hyperred.cli import main
+from hyperred_build.datasets.hyperrelational.cautions import cautions
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.errors import BuildError
 from hyperred_build.judgement_log import JudgementLog
@@ -173,3 +175,16 @@ def test_what_a_reviewer_brings_in_never_shares_a_statement_with_train(built, al
     alone.store.add([Judgement(added.subject, "ada", "correct")], [added._replace(head_id=head, tail_id=tail)])
     reasons = dict(export(built.out, verified=True).rows("SELECT sentence, dropped FROM aligned_facts"))
     assert (reasons[sound.text], reasons[leaking.text]) == (None, "statement belongs to another split")
+    said = "leave out 3 of the facts that were judged correct: 3 as 'statement belongs to another split'."
+    assert said in repr(hyperred.open(built.out))
+
+
+def test_every_correct_fact_is_kept_whatever_its_label_and_the_cap(built, alone):
+    sentences = [sentence for sentence in alone.sample.aligned if "Mayor" not in sentence.text]
+    for sentence in sentences:
+        answer(alone, ADA, sentence)
+    export(built.out, verified=True, min_count=10, max_per_label=4)
+    assert "point in time" not in built.column("SELECT qualifier FROM facts WHERE split = 'train'")
+    judged = {task.subject.fact_id for sentence in sentences for task in sentence.tasks}
+    assert set(built.column("SELECT fact_id FROM facts WHERE split <> 'train'")) == judged
+    assert not any("judged correct" in caution for caution in cautions(hyperred.open(built.out).report))

@@ -42,6 +42,28 @@ def test_a_labels_cap_spares_the_sentences_of_rare_labels(world):
     assert built.column("SELECT dropped FROM aligned_facts WHERE title = 'Tom'") == [None, None]
 
 
+@pytest.mark.parametrize("cap", [1, 15])
+def test_a_cap_takes_no_label_out_of_any_split(sample_build, tmp_path, cap):
+    labels = "SELECT unnest([relation, qualifier]) AS label, split FROM facts"
+    built = export(shutil.copytree(sample_build.out, tmp_path / "build"), max_per_label=cap)
+    assert set(built.rows(labels)) == set(sample_build.rows(labels))
+    # Only the first sentence of a label in a split may go beyond the cap.
+    assert max(built.column(f"SELECT count(*) FROM ({labels}) GROUP BY label")) <= 15
+
+
+def test_each_split_gets_its_share_of_a_cap_and_a_smaller_label_stays_whole(world):
+    world.laureates(40)
+    for number in range(10):
+        eva = world.item(f"Eva{number}", f"Eva{number} married [[Ada Vey{number + 1}]] in 1950.")
+        world.state(eva, "P26", f"Q{1001 + number}", {"P580": "1950"})
+    counts = "SELECT relation_id || ' ' || split, count(*) FROM facts GROUP BY ALL"
+    whole = dict(world.build().rows(counts))
+    capped = dict(export(world.out, max_per_label=20).rows(counts))
+    assert sum(count for key, count in capped.items() if key.startswith(AWARD)) == 20
+    for key, count in whole.items():
+        assert capped[key] == (pytest.approx(count / 2, abs=1) if key.startswith(AWARD) else count)
+
+
 def test_the_test_split_can_be_the_facts_after_a_date(world):
     world.laureates(30)
     medal = world.item("Medal")

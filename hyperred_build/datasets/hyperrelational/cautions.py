@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 LACKING = "held-out sentence of the earlier build that this one lacks"
 """Is among selection's drops, though it counts no fact of this build."""
 
+_LEFT_OUT = "correct facts left out: "
 _MANY_REPEATS = 0.1
 
 
@@ -27,6 +28,10 @@ def cautions(report: "Report") -> Iterator[str]:
         )
     if lacking := report.stages["select"]["dropped"].get(LACKING):
         yield f"This build lacks {lacking:,} of the earlier one's dev and test sentences, so scores do not compare."
+    counts = report.stages["select"]["in"]
+    if left_out := {name.removeprefix(_LEFT_OUT): counts[name] for name in counts if name.startswith(_LEFT_OUT)}:
+        reasons = ", ".join(f"{count:,} as '{reason}'" for reason, count in left_out.items())
+        yield f"Dev and test leave out {sum(left_out.values()):,} of the facts that were judged correct: {reasons}."
     for split in ("dev", "test"):
         if report.settings["verified"] and not report.splits[split].sentences:
             yield f"No sentence of {split} has been verified, so it is empty. `hyperred annotate` has more to judge."

@@ -22,6 +22,7 @@ class Verdict(NamedTuple):
     value_span: list[int]
     label: Label | None  # None while the case is open
     annotators: list[str]
+    teaches: bool  # it was asked of a fact of train
 
 
 class Key(NamedTuple):
@@ -50,5 +51,6 @@ def verdicts(record: Record) -> list[Verdict]:
     for subject, case in sorted(record.cases.items()):
         head, tail, value = subject.token_spans
         annotators = sorted(judgement.annotator for judgement in case.judgements)
-        found.append(Verdict(subject.fact_id, head, tail, value, case.verdict, annotators))
+        teaches = all(judgement.teaches for judgement in case.judgements)
+        found.append(Verdict(subject.fact_id, head, tail, value, case.verdict, annotators, teaches))
     return found

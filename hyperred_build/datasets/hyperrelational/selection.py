@@ -9,6 +9,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from hyperred_build.datasets.hyperrelational import ledger
+from hyperred_build.datasets.hyperrelational.caps import Line, lines_within
 from hyperred_build.datasets.hyperrelational.groups import Member, group_articles
 from hyperred_build.datasets.hyperrelational.reviewed import NOTHING_VERIFIED, review_tables
 from hyperred_build.engine.database import fetch_rows, scalar, sql
@@ -76,6 +77,8 @@ class Select(SqlStage):
                 connection.execute(sql(f"select/{step}"))
             _close_leaks_and_cut_the_tail(connection)
             connection.execute(sql("select/reviewable"))
+            if self.settings.max_per_label:
+                _cap_labels(connection)
             if self.settings.verified:
                 self._apply_verdicts(connection, output)
             for step in ("cues", "silent"):
@@ -87,7 +90,7 @@ class Select(SqlStage):
 
     def _apply_verdicts(self, connection: DuckDBPyConnection, output: Output) -> None:
         connection.execute(sql("select/judged"))
-        _close_leaks_and_cut_the_tail(connection)
+        connection.execute(sql("select/leaks"))
         counts = dict(connection.execute(sql("select/review_counts")).fetchall())
         if not counts["verified facts"]:
             raise BuildError(NOTHING_VERIFIED.format(self.settings.folder))
@@ -98,6 +101,15 @@ def _close_leaks_and_cut_the_tail(connection: DuckDBPyConnection) -> None:
     connection.execute(sql("select/leaks"))
     while scalar(connection, sql("select/long_tail")):
         pass
+
+
+def _cap_labels(connection: DuckDBPyConnection) -> None:
+    """Runs after the split and the long tail, so that a cap neither starves train nor makes a label rare."""
+    rows = connection.execute(sql("select/label_allowances")).fetchall()
+    allowances = {(split, label): most for split, label, most in rows}
+    lines = fetch_rows(connection.execute(sql("select/label_turns")))
+    connection.register("within_cap", arrow_table(lines_within(allowances, lines), Line))
+    connection.execute(sql("select/label_cap"))
 
 
 def _property_ids(connection: DuckDBPyConnection, role: str, label: str) -> list[str]:

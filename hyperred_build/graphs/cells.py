@@ -4,9 +4,10 @@ import calendar
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Literal
 
 from hyperred_build.english.units import CURRENCIES, ONE
-from hyperred_build.graphs.entities import Value
+from hyperred_build.graphs.entities import Value, wikibase_time
 from hyperred_build.taggers.amounts import find_amounts, is_unit
 from hyperred_build.taggers.dates import find_dates
 from hyperred_build.values import quantity_value, time_value
@@ -14,7 +15,13 @@ from hyperred_build.values import quantity_value, time_value
 ANY_UNIT = "any"
 """The unit of a bare number in a cell. The sentence may write it with whichever it has."""
 
-_TIME_OF_DAY = re.compile(r"(?:T|,? )\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)? ?(?:Z|UTC|[+-]\d\d:?\d\d)?$", re.I)
+_ZONE = r"(?:[A-Z]{1,5}|[+-]\d\d?(?::?\d\d){0,2}|\[?[A-Z][a-z]+/[\w/+-]+]?)"  # UTC, +00, +05:30, Europe/Paris
+_TIME_OF_DAY = re.compile(
+    rf"(?:[Tt]|,? |,? at )\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?i: ?(?:[ap]m|z|utc))?(?: ?{_ZONE}){{0,2}}$"
+    r"|(?<=\d{4}-\d\d-\d\d)(?:Z|[+-]\d\d:\d\d)$"
+)
+_WIKIBASE = re.compile(r"(?P<time>[+-]?\d{1,16}-\d\d-\d\dT[\d:]{8}Z)/(?P<precision>\d\d?)(?:/J)?")
+_YEAR_AND_TWO_DIGITS = re.compile(r"(\d{4})([-/–])(\d\d)")
 _WEEKDAY = re.compile(r"^(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? ", re.IGNORECASE)
 _NORMALISED = re.compile(r"-?\d\d[\dX]X")
 _YEAR_FIRST = re.compile(r"([+-]?\d{4})(?:-(\d\d)|/(0\d)|([-/.])(\d\d?)\4(\d\d?))")
@@ -45,6 +52,11 @@ class Notation:
         return time(date) if (date := self._date(cell)) else self._amount(cell.replace("\N{MINUS SIGN}", "-"))
 
     def _date(self, cell: str) -> str | None:
+        if found := _WIKIBASE.fullmatch(cell):
+            value = wikibase_time(found["time"], float(found["precision"]), "")
+            if isinstance(value, str):
+                raise Unclear(f"the date {cell!r} is vaguer than a century, or too remote. Leave it out")
+            return value[1]
         text = _WEEKDAY.sub("", _TIME_OF_DAY.sub("", cell))
         if _NORMALISED.fullmatch(text):
             return text
@@ -88,15 +100,11 @@ class Notation:
         return measured and ("quantity", quantity_value(sign * measured[0]), None, None, measured[1])
 
     def _number(self, figure: str) -> str | None:
-        readings = {}
-        for name, mark in (("point", "."), ("comma", ",")):
-            whole, has_mark, fraction = figure.partition(mark)
-            if _WHOLE.fullmatch(whole) and (fraction.isdecimal() or not has_mark):
-                readings[name] = (re.sub(r"\D", "", whole) or "0") + f".{fraction}" * bool(has_mark)
+        readings = _readings(figure)
         if len(set(readings.values())) > 1 and not self.decimal_mark:
             raise Unclear(
-                f"the number {figure!r} is ambiguous in a file with semicolons: it may be {readings['point']} or "
-                f"{readings['comma']}. Add --decimal-mark point or --decimal-mark comma"
+                f"the number {figure!r} is ambiguous in a file with semicolons or decimal commas: it may be "
+                f"{readings['point']} or {readings['comma']}. Add --decimal-mark point or --decimal-mark comma"
             )
         return readings.get(self.decimal_mark or "") or next(iter(readings.values()), None)
 
@@ -104,6 +112,33 @@ class Notation:
 def time(value: str) -> Value:
     """Return a normalised date with its precision, in Wikidata's steps from 7 for a century to 11 for a day."""
     return "time", value, 9 + value[1:].count("-") - value.count("X"), None, None
+
+
+def month_or_season(cell: str) -> Literal["month", "season", "month or season"] | None:
+    """Return what a cell such as "2011-05", "2019-20" or "2011-12" can be."""
+    if not (found := _YEAR_AND_TWO_DIGITS.fullmatch(cell)):
+        return None
+    is_month = found[2] != "–" and 1 <= int(found[3]) <= 12
+    if (int(found[1]) + 1) % 100 == int(found[3]):
+        return "month or season" if is_month else "season"
+    return "month" if is_month else None
+
+
+def decimal_mark_of(number: str) -> str | None:
+    """Return the only decimal mark with which a cell can be read: "comma" for "1.240,50", and None for "1.240"."""
+    figure = _FIGURE.search(number)
+    readings = _readings(figure[0]) if figure else {}
+    return next(iter(readings)) if len(readings) == 1 else None
+
+
+def _readings(figure: str) -> dict[str, str]:
+    """Return the figure's value under each decimal mark that it allows."""
+    readings = {}
+    for name, mark in (("point", "."), ("comma", ",")):
+        whole, has_mark, fraction = figure.partition(mark)
+        if _WHOLE.fullmatch(whole) and (fraction.isdecimal() or not has_mark):
+            readings[name] = (re.sub(r"\D", "", whole) or "0") + f".{fraction}" * bool(has_mark)
+    return readings
 
 
 def _checked(cell: str, year: int, month: int, day: int) -> str:

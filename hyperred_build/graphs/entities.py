@@ -180,7 +180,7 @@ def _value(data: _DataValue | None) -> Value | str:
         if data.type == "wikibase-entityid" and fields.entity_type == "item" and (fields.id or fields.numeric_id):
             return "item", fields.id or f"Q{fields.numeric_id}", None, None, None
         if data.type == "time":
-            return _time(fields.time, fields.precision, fields.calendarmodel)
+            return wikibase_time(fields.time, fields.precision, fields.calendarmodel)
         if data.type == "quantity":
             return _quantity(str(fields.amount), fields.unit)
     elif fields is not None and data.type == "string":
@@ -189,7 +189,7 @@ def _value(data: _DataValue | None) -> Value | str:
 
 
 @lru_cache(maxsize=100_000)
-def _time(time: str, precision: float | str | None, calendar: str) -> Value | str:
+def wikibase_time(time: str, precision: float | str | None, calendar: str) -> Value | str:
     match = _TIME.match(time)
     if not match or not isinstance(precision, float):
         return "malformed value"

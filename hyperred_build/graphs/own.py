@@ -5,11 +5,16 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import pyarrow.parquet as pq
+
 from hyperred_build.engine.contents import contents_hash
+from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts, ShardRecord
+from hyperred_build.engine.progress import warn
 from hyperred_build.engine.stage import Output, Stage
 from hyperred_build.engine.tables import Tables
 from hyperred_build.errors import BuildError
+from hyperred_build.graphs import notices
 from hyperred_build.graphs.cells import Notation
 from hyperred_build.graphs.register import Register
 from hyperred_build.graphs.tables import COLUMNS, GraphTables
@@ -42,12 +47,21 @@ class ReadGraph(Stage[GraphFiles]):
 
     def run(self, inputs: GraphFiles, output: Output) -> None:
         notation = Notation(self.settings.date_order, self.settings.decimal_mark)
-        rows = GraphTables(inputs.graph, Register(inputs.entities), notation, output.counts).rows()
+        graph = GraphTables(inputs.graph, Register(inputs.entities), notation, output.counts)
+        rows = graph.rows()
         while batch := list(islice(rows, 10_000)):
             output.add(batch)
+        if found := graph.notices.rows(graph.register):
+            output.add_table(notices.TABLE, notices.Notice, found)
 
     def check(self, shards: Iterable[tuple[GraphFiles, ShardRecord]]) -> None:
-        if not Counts.total(record for _, record in shards).written["statement_records"]:
+        ((_, record),) = shards
+        if notices.TABLE in record.files:
+            table = BuildFolder(self.settings.folder).table_file(notices.TABLE, record.fingerprint)
+            found = [notices.Notice(**row) for row in pq.read_table(table).to_pylist()]
+            for message in notices.described(found, table):
+                warn(message)
+        if not Counts.total([record]).written["statement_records"]:
             raise BuildError(
                 f"No row of {', '.join(map(str, self.settings.graph))} has a qualifier and its value, so there is no "
                 f"hyper-relational fact to find. {COLUMNS}."

@@ -1,7 +1,9 @@
 """The entities of a user's graph: those that a file lists, and those that cells only name."""
 
 import sys
+from bisect import bisect_left
 from collections.abc import Iterable
+from difflib import get_close_matches
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,6 +15,8 @@ from hyperred_build.sources.records import Columns, read_records, tidy
 COLUMNS = Columns("A file of entities", ("id", "name"), ("aliases", "type", "gender"))
 
 _TYPES_OF_PROPERTIES = frozenset({"relation", "qualifier", "property", "date", "number", "entity"})
+_NEIGHBOURS = 20
+_LEAST_LIKENESS = 0.75
 
 
 class Entity(Struct, frozen=True, gc=False):
@@ -45,6 +49,7 @@ class Register:
                     self._add(entity)
                 elif self.entities[entity_id] != entity:
                     raise BuildError(f"{record.place} repeats the id {entity_id!r}. Give each entity one of its own.")
+        self.lists_entities = not all(entity.is_a_property for entity in self.entities.values())
 
     def lists_id(self, cell: str) -> bool:
         return cell in self.entities and self.entities[cell].is_listed
@@ -67,6 +72,26 @@ class Register:
         named = _exactly(cell, self._called(cell))
         return named[0] if named else self.entities.setdefault(cell, Entity(cell, cell))
 
+    def nearest(self, cells: Iterable[str]) -> dict[str, str]:
+        """Return the listed id, name or alias that is most like each cell, where one is like it.
+
+        A slip leaves a name's start or its end whole, so only its neighbours in those two orders are compared.
+        """
+        listed = {
+            name.casefold(): name
+            for entity in self.entities.values()
+            if entity.is_listed and not entity.is_a_property
+            for name in (*entity.aliases, entity.name, entity.id)
+        }
+        by_start, by_end = sorted(listed), sorted(name[::-1] for name in listed)
+        nearest = {}
+        for cell in cells:
+            key = cell.casefold()
+            candidates = _around(by_start, key) + [name[::-1] for name in _around(by_end, key[::-1])]
+            if matches := get_close_matches(key, candidates, 1, _LEAST_LIKENESS):
+                nearest[cell] = listed[matches[0]]
+        return nearest
+
     def _called(self, cell: str) -> list[Entity]:
         if entity := self.entities.get(cell):
             return [entity]
@@ -81,6 +106,11 @@ class Register:
             if self._first.setdefault(key, entity) is not entity:
                 self._namesakes.setdefault(key, []).append(entity)
         return entity
+
+
+def _around(ordered: list[str], name: str) -> list[str]:
+    position = bisect_left(ordered, name)
+    return ordered[max(0, position - _NEIGHBOURS) : position + _NEIGHBOURS]
 
 
 def _exactly(cell: str, entities: list[Entity]) -> list[Entity]:

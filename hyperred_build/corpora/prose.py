@@ -8,6 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from cubere.text.wrapping import unwrap
+from hyperred_build.corpora.markup import html_blocks, without_code
 from hyperred_build.rows import Section
 
 if TYPE_CHECKING:
@@ -20,8 +21,8 @@ _BULLET = re.compile(r"^[-*•–] ")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?P<fields>(?:.*\n){1,200}?)\1 *(?:\n|$)")
 _FIELD = re.compile(r"""^(title|url|subject) *[:=] *(["']?)(.+)\2 *$""", re.MULTILINE | re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\[\^[^]\s]{1,40}]:?")
+_HEADING = re.compile(r"h\d")
 _WIKI_LINK = re.compile(r"\[\[(?:[^]|[]{1,200}\|)?([^]|[]{1,200})]]")
-_TAG = re.compile(r"<[^<>]*>")
 
 
 class Prose(NamedTuple):
@@ -46,7 +47,7 @@ def from_markdown(written: str) -> Prose:
     for tag, text in _blocks(_FOOTNOTE.sub("", written)):
         if tag == "h1" and not paragraphs and not sections:
             fields.setdefault("title", text)
-        elif re.fullmatch(r"h\d", tag):
+        elif _HEADING.fullmatch(tag):
             sections.append(Section(length, text))
         elif text:
             paragraphs.append(text)
@@ -59,16 +60,19 @@ def _blocks(markdown: str) -> Iterator[tuple[str, str]]:
     tokens = _parser().parse(markdown)
     for index, token in enumerate(tokens):
         if token.type == "inline":
-            text = _WIKI_LINK.sub(r"\1", "".join(map(_shown, token.children or ())))
-            yield tokens[index - 1].tag, _joined(text.split("\n"))
-        elif token.type == "html_block" and not re.match(r"\s*<(!--|script|style|pre)", token.content, re.IGNORECASE):
-            yield "div", from_text(html.unescape(_TAG.sub("", token.content))).text
+            for tag, text in html_blocks("".join(map(_as_html, token.children or ())), tokens[index - 1].tag):
+                yield tag, _joined(_WIKI_LINK.sub(r"\1", text).split("\n"))
+        elif token.type == "html_block":
+            for tag, text in html_blocks(without_code(token.content), "div"):
+                yield tag, _joined(text.split("\n")) if _HEADING.fullmatch(tag) else from_text(text).text
 
 
-def _shown(token: "Token") -> str:
-    if token.type in ("softbreak", "hardbreak") or (token.type == "html_inline" and token.content.startswith("<br")):
+def _as_html(token: "Token") -> str:
+    if token.type in ("softbreak", "hardbreak"):
         return "\n"
-    return token.content if token.type in ("text", "code_inline") else ""
+    if token.type == "html_inline":
+        return token.content
+    return html.escape(token.content, quote=False) if token.type in ("text", "code_inline") else ""
 
 
 @cache

@@ -1,20 +1,21 @@
 """The user's documents as their files hold them."""
 
 import os
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.errors import BuildError
-from hyperred_build.sources.records import Columns, MissingColumn, is_table, read_records, tidy
+from hyperred_build.sources.records import Columns, is_table, lacks_columns, read_records, tidy
 
 COLUMNS = Columns("A file of documents", ("id", "text"), ("title", "url", "subject"))
 
 MAX_CHARACTERS = 1_000_000
 TOO_LONG = f"over limit: document of more than {MAX_CHARACTERS:,} characters"
 OTHER_KIND = "file without documents"
+UNREAD_FOLDER = "folder not read"
 
 _MARKDOWN = (".md", ".markdown")
 _TEXT = (".txt", ".text", *_MARKDOWN)
@@ -50,15 +51,39 @@ def read_documents(locations: Iterable[Path], dropped: Counter[str]) -> Iterator
 
 def document_files(location: Path) -> list[Path]:
     """Return the file that is named, or those of a folder's files that hold documents."""
-    return _chosen(_files_under(location), location) if location.is_dir() else [location]
+    return _chosen(_files_under(location, Counter()), location) if location.is_dir() else [location]
 
 
-def _files_under(folder: Path) -> list[Path]:
-    """Pass over what is hidden, and any build, whose card would otherwise become a document of the next one."""
+def _files_under(folder: Path, dropped: Counter[str]) -> list[Path]:
+    """Return the files at any depth, also through links, and count the subfolders that are left out.
+
+    Links are followed last, so that a folder which has two paths keeps its own, and its documents their ids. What is
+    hidden is passed over, and so is any build, whose card would otherwise become a document of the next one.
+    """
     found: list[Path] = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name[0] != "." and not _is_a_build(Path(parent, name))]
-        found += (Path(parent, name) for name in names if name[0] != ".")
+    pending, seen, above = deque([folder]), set[Path](), set(folder.resolve().parents)
+    while pending:
+        parent = pending.popleft()
+        if (target := parent.resolve()) in seen or target in above:
+            dropped[f"{UNREAD_FOLDER}: link that would repeat documents"] += 1
+            continue
+        seen.add(target)
+        try:
+            paths = sorted(path for path in parent.iterdir() if path.name[0] != ".")
+        except OSError as error:
+            if parent == folder:
+                raise BuildError(f"{folder}: {error.strerror}") from None
+            dropped[f"{UNREAD_FOLDER}: {error.strerror}"] += 1
+            continue
+        for path in paths:
+            if not os.path.isdir(path):  # noqa: PTH112, since Path.is_dir raises where access is denied
+                found.append(path)
+            elif _is_a_build(path):
+                continue
+            elif path.is_symlink():
+                pending.append(path)
+            else:
+                pending.appendleft(path)
     return sorted(found, key=Path.as_posix)
 
 
@@ -72,6 +97,7 @@ def _is_a_build(folder: Path) -> bool:
 
 def _chosen(files: list[Path], folder: Path) -> list[Path]:
     """A table without the columns of documents, such as the graph, is passed over unless there is nothing else."""
+    files = list(filter(os.path.isfile, files))  # unlike a broken link or a pipe
     chosen = [path for path in files if path.suffix.lower() in _TEXT or (is_table(path) and _has_documents(path))]
     if chosen := chosen or list(filter(is_table, files)):
         return chosen
@@ -80,29 +106,32 @@ def _chosen(files: list[Path], folder: Path) -> list[Path]:
 
 def _has_documents(path: Path) -> bool:
     try:
-        next(read_records(path, COLUMNS, quietly=True), None)
-    except MissingColumn:
-        return False
+        return not lacks_columns(path, COLUMNS)
     except BuildError:
         return path.suffix.lower() != ".json"  # which is more often a program's settings than JSON Lines
-    return True
 
 
 def _documents_at(location: Path, dropped: Counter[str]) -> Iterator[tuple[str, RawDocument]]:
     root, paths = location.parent, [location]
     if location.is_dir():
-        files = _files_under(location)
+        files = _files_under(location, dropped)
         root, paths = location, _chosen(files, location)
-        dropped.update(f"{OTHER_KIND}: {path.suffix or 'no ending'}" for path in set(files) - set(paths))
+        dropped.update(f"{OTHER_KIND}: {_legible(path.suffix) or 'no ending'}" for path in set(files) - set(paths))
     for path in paths:
         if path.suffix.lower() in _TEXT:
             is_markdown = path.suffix.lower() in _MARKDOWN
-            yield str(path), RawDocument(path.relative_to(root).as_posix(), _text_of(path), is_markdown=is_markdown)
+            document_id = _legible(path.relative_to(root).as_posix())
+            yield str(path), RawDocument(document_id, _text_of(path), is_markdown=is_markdown)
         else:
             for record in read_records(path, COLUMNS):
                 document_id, text, *others = record.cells.values()
                 title, url, subject = map(tidy, others)
                 yield record.place, RawDocument(document_id.strip(), text, title, url, subject)
+
+
+def _legible(name: str) -> str:
+    """Return a file's name with an escape for each byte that is not UTF-8, so that two such names stay apart."""
+    return os.fsencode(name).decode(errors="backslashreplace")
 
 
 def _text_of(path: Path) -> str:

@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from hyperred_build.corpora.files import OTHER_KIND, TOO_LONG, RawDocument, document_files, read_documents
+from hyperred_build.corpora.files import (
+    OTHER_KIND,
+    TOO_LONG,
+    UNREAD_FOLDER,
+    RawDocument,
+    document_files,
+    read_documents,
+)
 from hyperred_build.corpora.prose import from_markdown, from_text
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts, ShardRecord
@@ -75,6 +82,9 @@ class ReadDocuments(Stage[Batch]):
             warn(f"Passing over {count:,} as '{TOO_LONG}'. Split such a document, as by chapter.")
         if others := [f"{count:,} as '{why}'" for why, count in counts.dropped.items() if why.startswith(OTHER_KIND)]:
             warn(f"Passing over {', '.join(sorted(others))}. Only text, Markdown and tables with id and text are read.")
+        for reason, count in counts.dropped.items():
+            if reason.startswith(UNREAD_FOLDER):
+                warn(f"Passing over {count:,} as '{reason}'.")
 
 
 def batched(documents: Iterable[RawDocument]) -> Iterator[list[RawDocument]]:

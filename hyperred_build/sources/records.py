@@ -4,11 +4,12 @@ import csv
 import io
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, TextIO
 
 import msgspec
 import pyarrow as pa
@@ -16,11 +17,13 @@ import pyarrow.parquet as pq
 
 from hyperred_build.engine.progress import warn
 from hyperred_build.errors import BuildError
+from hyperred_build.sources.compression import MAX_EXPANSION
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 20  # lines, since a sheet may have a title above its table
 _LONGEST_CELL = 2**28
-_COMPRESSED = (".gz", ".bz2", ".zst")
+_CODECS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
+_UNCHECKED_BYTES = 20_000_000
 
 
 class MissingColumn(BuildError):
@@ -63,9 +66,22 @@ def is_table(path: Path) -> bool:
     return _suffix(path) in _READERS
 
 
+def lacks_columns(path: Path, columns: Columns) -> bool:
+    """Return whether a table's header shows it to be of something else, whatever is wrong with its rows or encoding.
+
+    Raises BuildError if it has no header that can be read.
+    """
+    try:
+        with _faults_explained(path):
+            next(_READERS[_suffix(path)](path, _Header(path, columns, quietly=True, errors="replace")), None)
+    except MissingColumn:
+        return True
+    return False
+
+
 def read_records(path: Path, columns: Columns, *, quietly: bool = False) -> Iterator[Record]:
     """Yield the rows that are not blank. Raises BuildError, which names the file and the row."""
-    try:
+    with _faults_explained(path):
         path.stat()
         if not is_table(path):
             raise BuildError(
@@ -74,6 +90,12 @@ def read_records(path: Path, columns: Columns, *, quietly: bool = False) -> Iter
         for record in _READERS[_suffix(path)](path, _Header(path, columns, quietly)):
             if any(record.cells.values()):
                 yield record
+
+
+@contextmanager
+def _faults_explained(path: Path) -> Iterator[None]:
+    try:
+        yield
     except UnicodeDecodeError:
         raise BuildError(f'{path} is not text in UTF-8. Save it as UTF-8, which Excel calls "CSV UTF-8".') from None
     except (OSError, pa.ArrowException) as error:
@@ -83,8 +105,9 @@ def read_records(path: Path, columns: Columns, *, quietly: bool = False) -> Iter
 class _Header:
     """Finds the expected columns among those that a file names, and explains the others."""
 
-    def __init__(self, path: Path, columns: Columns, quietly: bool) -> None:
+    def __init__(self, path: Path, columns: Columns, quietly: bool, errors: str = "strict") -> None:
         self.path, self.columns = path, columns
+        self.errors = errors  # what becomes of bytes that are not UTF-8
         self.blank = dict.fromkeys(columns.all, "")
         self._explained: set[str] | None = None if quietly else set()
 
@@ -96,13 +119,15 @@ class _Header:
         names, place = [name for name in names if name.strip()], place or str(self.path)
         found = {_column(name): name for name in names if _column(name) in self.blank}
         unknown = [name for name in names if _column(name) not in self.blank]
+        missing = [column for column in self.columns.required if column not in found]
+        fault = MissingColumn if missing else BuildError
         if len(found) + len(unknown) < len(names):
             twice = next(column for column in found if list(map(_column, names)).count(column) > 1)
-            raise BuildError(f"{place} has the column '{twice}' twice. Keep one, and give each value a row of its own.")
+            raise fault(f"{place} has the column '{twice}' twice. Keep one, and give each value a row of its own.")
         for name in unknown:
             if meant := get_close_matches(_column(name), self.blank.keys() - found.keys(), 1, 0.8):
-                raise BuildError(f"{place} has the unknown column {name!r}. Is it '{meant[0]}'? {self.columns}.")
-        if missing := [column for column in self.columns.required if column not in found]:
+                raise fault(f"{place} has the unknown column {name!r}. Is it '{meant[0]}'? {self.columns}.")
+        if missing:
             has = ", ".join(repr(name[:40]) for name in names[:20]) or "nothing"
             raise MissingColumn(f"{place} has no column '{missing[0]}': it names {has}. {self.columns}.")
         if self._explained is not None and (new := [name for name in unknown if name not in self._explained]):
@@ -114,17 +139,48 @@ class _Header:
         return self.blank | {column: _text(row.get(name)) for column, name in found.items()}
 
 
+class _Unpacked(io.RawIOBase):
+    """The contents of a compressed file, which is refused as soon as they outgrow what any real table's do."""
+
+    def __init__(self, path: Path, file: BinaryIO, codec: str) -> None:
+        self._path, self._file, self._size = path, file, 0
+        self._stream = pa.input_stream(file, compression=codec)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count: int = self._stream.readinto(buffer)
+        self._size += count
+        if self._size > _UNCHECKED_BYTES + MAX_EXPANSION * self._file.tell():
+            raise BuildError(
+                f"{self._path} expands to more than {MAX_EXPANSION} times its size, and was refused as a "
+                "decompression bomb. If you trust it, unpack it yourself."
+            )
+        return count
+
+
+@contextmanager
+def _opened(path: Path, errors: str, newline: str | None = None) -> Iterator[TextIO]:
+    with path.open("rb") as file:
+        codec = _CODECS.get(path.suffix.lower())
+        contents = io.BufferedReader(_Unpacked(path, file, codec)) if codec else file
+        with io.TextIOWrapper(contents, encoding="utf-8-sig", errors=errors, newline=newline) as text:
+            yield text
+
+
 def _csv_records(path: Path, header: _Header) -> Iterator[Record]:
     csv.field_size_limit(_LONGEST_CELL)
-    with io.TextIOWrapper(pa.input_stream(path), encoding="utf-8-sig", newline="") as file:
+    with _opened(path, header.errors, newline="") as file:
         opening = list(islice(file, _HEADER_WITHIN))
         if not any(map(str.strip, opening)):
-            raise BuildError(f"{path} is empty. {header.columns}.")
+            raise MissingColumn(f"{path} is empty. {header.columns}.")
         number, separator = max(
             ((index, separator) for index in range(len(opening)) for separator in _SEPARATORS),
             key=lambda at: header.count(name.strip('" \r\n') for name in opening[at[0]].split(at[1])),
         )
         rows = csv.reader(chain(opening[number:], file), delimiter=separator, skipinitialspace=True, strict=True)
+        names: list[str] = []
         try:
             names = next(rows)
             found, number = header.match(names), number + 1
@@ -140,13 +196,15 @@ def _csv_records(path: Path, header: _Header) -> Iterator[Record]:
                         path, "row", number, header.cells(dict(zip(names, row, strict=False)), found), separator
                     )
         except csv.Error as error:
+            if not names:  # the lack of a column says more than a stray quote does
+                header.match(name.strip('" \r\n') for name in opening[number].split(separator))
             raise BuildError(f"{path}, row {number + 1} has a quote that is not closed or doubled: {error}.") from None
 
 
 def _json_records(path: Path, header: _Header) -> Iterator[Record]:
     decode = msgspec.json.Decoder(dict[str, Any]).decode
     names: tuple[str, ...] | None = None
-    with io.TextIOWrapper(pa.input_stream(path), encoding="utf-8-sig") as file:
+    with _opened(path, header.errors) as file:
         for number, line in enumerate(file, start=1):
             if line.isspace():
                 continue
@@ -160,7 +218,7 @@ def _json_records(path: Path, header: _Header) -> Iterator[Record]:
 
 
 def _parquet_records(path: Path, header: _Header) -> Iterator[Record]:
-    with pq.ParquetFile(path) as file:
+    with path.open("rb") as source, pq.ParquetFile(source) as file:
         found = header.match(name for name in file.schema_arrow.names if not name.startswith("__index_level_"))
         batches = file.iter_batches(1_000, columns=list(found.values()), use_threads=False)
         for number, row in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), start=1):
@@ -175,7 +233,7 @@ _READERS: dict[str, Callable[[Path, _Header], Iterator[Record]]] = {
 
 
 def _suffix(path: Path) -> str:
-    return (Path(path.stem) if path.suffix.lower() in _COMPRESSED else path).suffix.lower()
+    return (Path(path.stem) if path.suffix.lower() in _CODECS else path).suffix.lower()
 
 
 def _column(name: str) -> str:

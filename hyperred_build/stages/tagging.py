@@ -59,10 +59,11 @@ class Tag(TableStage):
         with self.context(inputs, output) as context:
             resolved = self.coreference.resolve(documents, certain, context)
             for (document, row), names, pronouns in zip(read, named, resolved, strict=True):
-                mentions = [*names, *pronouns, *find_literals(document)]
+                literals = list(find_literals(document))
+                mentions = [*names, *pronouns, *literals]
                 mentions += find_strings(document, opened[document.id]["strings"])
                 if self.settings.spacy_model:
-                    mentions += trained.find_entities(document, self.settings.spacy_model)
+                    mentions += trained.find_entities(document, literals, self.settings.spacy_model)
                 output.add(sentence_rows(document, row["page_id"], row["holes"], mentions, context.dropped))
 
 

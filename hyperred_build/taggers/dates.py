@@ -16,6 +16,7 @@ _WHOLE = r"\b(?![.,:]\d{1,3}\b|%)"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
 _ERA = r"(?:\s?(?:BCE?|CE|AD)\b|\s[BA]\.\s?[CD]\.(?:E\.)?)"
 _YEAR = rf"(?:(?:AD|A\.D\.)\s\d{{1,4}}{_WHOLE}|\d{{1,4}}{_ERA}|(?!0)(?:[12]\d{{3}}|\d{{3}}){_WHOLE})"
+_DURATION = r"\d{3}\s(?:years|months|weeks|days)\b|\d{3,4}(?:\syears\s(?:ago|old)|-year)\b"
 _OTHER_STYLE = r"\s[\[(](?:[ON]\.?\s?S\.?|(?:Old|New) Style)[:,]?\s[^])]{1,30}[])]"
 _DATE = re.compile(
     rf"""\b(?=[\dJFMASOND]|[a-z-]{{5,14}}[\s-]century)(?<![$£€¥₹])(?<!\d[.,:])(?:
@@ -28,7 +29,7 @@ _DATE = re.compile(
         )
         (?:,?{_OTHER_STYLE})?
         (?:(?:,\s?|\sof\s|\s)(?P<year>{_YEAR})(?:{_OTHER_STYLE})?)?
-      | (?P<year_alone>{_YEAR})
+      | (?!{_DURATION})(?P<year_alone>{_YEAR})
     )""",
     re.VERBOSE,
 )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.errors import BuildError
-from hyperred_build.sources.records import Columns, is_table, lacks_columns, read_records, tidy
+from hyperred_build.sources.records import Columns, is_table, lacks_columns, legible, read_records, tidy
 
 COLUMNS = Columns("A file of documents", ("id", "text"), ("title", "url", "subject"))
 
@@ -116,22 +116,17 @@ def _documents_at(location: Path, dropped: Counter[str]) -> Iterator[tuple[str, 
     if location.is_dir():
         files = _files_under(location, dropped)
         root, paths = location, _chosen(files, location)
-        dropped.update(f"{OTHER_KIND}: {_legible(path.suffix) or 'no ending'}" for path in set(files) - set(paths))
+        dropped.update(f"{OTHER_KIND}: {legible(path.suffix) or 'no ending'}" for path in set(files) - set(paths))
     for path in paths:
         if path.suffix.lower() in _TEXT:
             is_markdown = path.suffix.lower() in _MARKDOWN
-            document_id = _legible(path.relative_to(root).as_posix())
+            document_id = legible(path.relative_to(root).as_posix())
             yield str(path), RawDocument(document_id, _text_of(path), is_markdown=is_markdown)
         else:
             for record in read_records(path, COLUMNS):
                 document_id, text, *others = record.cells.values()
                 title, url, subject = map(tidy, others)
                 yield record.place, RawDocument(document_id.strip(), text, title, url, subject)
-
-
-def _legible(name: str) -> str:
-    """Return a file's name with an escape for each byte that is not UTF-8, so that two such names stay apart."""
-    return os.fsencode(name).decode(errors="backslashreplace")
 
 
 def _text_of(path: Path) -> str:

@@ -24,7 +24,7 @@ from hyperred_build.engine.stage import Output, Stage
 from hyperred_build.engine.tables import Tables
 from hyperred_build.errors import BuildError
 from hyperred_build.rows import Page, Redirect
-from hyperred_build.sources.records import tidy
+from hyperred_build.sources.records import require_legible, tidy
 
 BATCH_CHARACTERS = 2_000_000
 """The least text in a shard but the last. On average it holds twice as much."""
@@ -50,6 +50,7 @@ class ReadDocuments(Stage[Batch]):
 
     def prepare(self) -> None:
         for location in self.settings.documents:
+            require_legible(location)
             if not location.exists():
                 raise BuildError(f"{location}: No such file or directory")
             document_files(location)

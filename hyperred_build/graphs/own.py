@@ -19,6 +19,7 @@ from hyperred_build.graphs.cells import Notation
 from hyperred_build.graphs.register import Register
 from hyperred_build.graphs.tables import COLUMNS, GraphTables
 from hyperred_build.rows import Edge, Equivalent, Item, LiteralEdge, Property, Statement
+from hyperred_build.sources.records import require_legible
 
 
 class GraphFiles(NamedTuple):
@@ -39,6 +40,7 @@ class ReadGraph(Stage[GraphFiles]):
 
     def prepare(self) -> None:
         for path in (*self.settings.graph, *self.settings.entities):
+            require_legible(path)
             if not path.is_file():
                 raise BuildError(f"{path}: {'Is a directory' if path.is_dir() else 'No such file or directory'}")
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -64,6 +65,17 @@ def tidy(cell: str) -> str:
 
 def is_table(path: Path) -> bool:
     return _suffix(path) in _READERS
+
+
+def legible(name: str | Path) -> str:
+    """Return a file's name with an escape for each byte that is not UTF-8, so that two such names stay apart."""
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def require_legible(path: Path) -> None:
+    """Raise BuildError for a named input whose path cannot be written in a build's report and card."""
+    if legible(path) != str(path):
+        raise BuildError(f"The path {legible(path)} is not UTF-8. Rename it.")
 
 
 def lacks_columns(path: Path, columns: Columns) -> bool:

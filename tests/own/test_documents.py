@@ -10,6 +10,7 @@ import pytest
 from hyperred_build.corpora import own
 from hyperred_build.corpora.files import MAX_CHARACTERS, TOO_LONG, RawDocument, read_documents
 from hyperred_build.errors import BuildError
+from hyperred_build.settings import Settings
 
 PARAGRAPH = (
     "Ada Vey, a well-known engineer, worked for Norrin Systems from 2004 to 2011. She then moved to Orby "
@@ -108,6 +109,8 @@ def test_a_name_that_is_not_utf8_gives_an_id_with_escapes(tmp_path):
     dropped = Counter()
     assert [document.id for document in read_documents([tmp_path], dropped)] == [r"caf\xe8.txt", r"caf\xe9.txt", "7"]
     assert dropped == {r"file without documents: .\xe9": 1}
+    with pytest.raises(BuildError, match=r"caf.xe9.txt is not UTF-8. Rename it"):
+        own.ReadDocuments(Settings(documents=[tmp_path / os.fsdecode(b"caf\xe9.txt")])).prepare()
 
 
 def test_a_compressed_file_is_read_unless_it_is_a_bomb(tmp_path):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hyperred_build.engine.database import sql
 from hyperred_build.engine.stage import Output, SqlStage
 from hyperred_build.engine.tables import Tables, schema_of
-from hyperred_build.english.units import MUST_BE_WRITTEN, ONE
+from hyperred_build.english.units import CURRENCY_CODES, MUST_BE_WRITTEN, ONE
 from hyperred_build.rows import LiteralEdge
 
 
@@ -20,7 +20,7 @@ class Compare(SqlStage):
 
     name = "extract"
     reads_whole = ("resolved", "items", "edges", "statement_records")
-    defines = ("known", "extracted")
+    defines = ("known", "extracted", "edits")
 
     def shards(self, tables: Tables) -> Iterable[Tables]:
         """A graph that an earlier release read has no `literal_edges`."""
@@ -36,6 +36,8 @@ class Compare(SqlStage):
             has_literals="literal_edges" in inputs.files,
             units_to_write=MUST_BE_WRITTEN,
             no_unit=ONE,
+            currency_ids=list(CURRENCY_CODES),
+            currency_codes=list(CURRENCY_CODES.values()),
         ) as connection:
             if "literal_edges" not in inputs.files:
                 connection.register("literal_edges", schema_of(LiteralEdge).empty_table())

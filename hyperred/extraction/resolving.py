@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from cubere.text import token_spans
-from hyperred.extraction.facts import for_the_verifier, is_anothers, linked
+from hyperred.extraction.facts import for_the_verifier, is_anothers, linked, listed_with
 from hyperred.extraction.graph import Excerpt
 from hyperred.extraction.parts import Reading
 from hyperred.extraction.rows import Meaning, Prediction, Property, Qualified, Resolved
 from hyperred.extraction.sources import Offsets
-from hyperred.extraction.strangers import is_a_name, is_a_stranger, is_surely_a_stranger, with_strangers
+from hyperred.extraction.strangers import is_a_name, is_a_stranger, is_surely_a_stranger, unlinked_key, with_strangers
 from hyperred.extraction.terms import Fact, statements
 from hyperred_build.documents import Coreference, Document, Mention
 from hyperred_build.engine.collaborator import Context
@@ -18,6 +18,7 @@ from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
 from hyperred_build.rows import Extent, MentionRow, SentenceRow
 from hyperred_build.stages.tagging import read_documents
+from hyperred_build.taggers.amounts import likely_units
 from hyperred_build.taggers.literals import find_literals
 from hyperred_build.taggers.sentences import sentence_rows
 from hyperred_build.verifiers.facts import Verifier
@@ -107,9 +108,11 @@ class Resolve(TableStage):
                 dropped["sentence with too many mentions"] += len(predictions)
             elif facts := linked(reading, predictions, graph, dropped):
                 assessed = self.verifier.verify(list(for_the_verifier(facts, reading, document, graph)))
+                scored = list(zip(facts, assessed, strict=True))
+                passed = [fact for fact, (score, _) in scored if score >= self.settings.threshold]
                 stated = []
-                for fact, (score, reason) in zip(facts, assessed, strict=True):
-                    if score >= self.settings.threshold:
+                for fact, (_, reason) in scored:
+                    if any(other in passed for other in listed_with(fact, facts, reading.tokens)):
                         stated.append(fact)
                     else:
                         dropped[f"unstated: {reason}"] += 1
@@ -149,11 +152,11 @@ def _meaning(mention: MentionRow, sentence: SentenceRow, document: Document, off
     left, right = spans[mention.start][0], spans[mention.stop - 1][1]
     words, (start, end) = sentence.text[left:right], offsets.of(sentence.start + left, sentence.start + right)
     value: str | None = words if is_a_stranger(mention.value) else mention.value
-    name = value or words
+    name, key = value or words, None
     if mention.kind == "item":
         item = document.item(mention.value)
         value, name = None if is_a_stranger(mention.value) else value, item.name or item.title or words
-    numeric = mention.units, mention.rounds_from, mention.rounds_to
-    return Meaning(
-        mention.kind, value, name, offsets.source[start:end], start, end, bool(value) or is_a_name(name), *numeric
-    )
+        key = value or unlinked_key(name, sentence.start + left, document)
+    is_named = bool(value) or is_a_name(name)
+    numeric = mention.units, mention.rounds_from, mention.rounds_to, likely_units(mention.units, document.text)
+    return Meaning(mention.kind, value, name, offsets.source[start:end], start, end, is_named, *numeric, key)

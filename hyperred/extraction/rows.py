@@ -38,6 +38,8 @@ class Meaning(NamedTuple):
     units: list[str] = []  # noqa: RUF012
     rounds_from: float | None = None
     rounds_to: float | None = None
+    likely_units: list[str] = []  # noqa: RUF012
+    key: str | None = None  # of an entity, linked or not: the same wherever it is
 
 
 class Property(NamedTuple):

@@ -106,7 +106,7 @@ def _read_a_dump(built: Settings | None) -> bool:
 
 def _write(request: Request, run: Run, *, is_wikidata: bool) -> Extracted:
     tables, counts = run.tables, run.counts
-    statements = Statements(tables.files["extracted"][0].path, is_wikidata)
+    statements = Statements(tables, is_wikidata)
     with ExitStack() as stack:
         FORMATS[request.format].write(statements, *(stack.enter_context(replacing(path)) for path in request.files))
     dropped = Counter(statements.dropped)

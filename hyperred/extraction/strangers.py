@@ -4,6 +4,7 @@ import re
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 from cubere.text import Span
 from hyperred_build.coreference.pronouns import PRONOUN
@@ -18,6 +19,8 @@ _STRANGER = "\0"  # no graph's id begins so
 _AS_A_SUBJECT = re.compile(rf"['’]s |,? \(|, an? | {VERB}")
 _A_SUFFIX = re.compile(r"[JS]r\.?|[A-Z]\.?|[IVX]+")
 _DESCRIPTION = re.compile(r"(?:[Tt]h(?:e|is)|[Hh](?:is|er)|[Ii]ts) [a-z]|(?:who|which)$")
+_ENDS_IN_A_NAME = re.compile(r"\b(?:[A-Z]\w*|(?:Mrs?|Ms|Dr|[A-Z])\.)$")
+_DETERMINER = r"\b(?i:the|this|that|his|her|its|their|our|an?) "
 
 
 def stranger_id(name: str) -> str:
@@ -31,6 +34,31 @@ def is_a_stranger(item_id: str) -> bool:
 def is_a_name(words: str) -> bool:
     """Tell a name from a pronoun or a description that nothing resolved."""
     return not (PRONOUN.fullmatch(words) or _DESCRIPTION.match(words))
+
+
+def unlinked_key(name: str, start: int, document: Document) -> str:
+    """Return what an unlinked entity's mentions share, given where one of them starts.
+
+    A name is the same entity in every document. A surname or "the company" holds only in its own, and a pronoun that
+    nothing resolved only in its place.
+    """
+    if PRONOUN.fullmatch(name):
+        return f"{document.id}#{name}@{start}"
+    bare = re.sub(f"^{_DETERMINER}", "", name)
+    has_determiner = bare != name or re.search(f"{_DETERMINER}$", document.text[max(0, start - 8) : start])
+    is_a_description = not is_a_name(name) or (has_determiner and (" " not in bare or bare.islower()))
+    if is_a_description or _is_a_surname(name, document.text):
+        return f"{document.id}#{name}"
+    return f"name:{' '.join(normalize('NFKC', bare).casefold().split())}"
+
+
+def _is_a_surname(name: str, text: str) -> bool:
+    """Tell whether one word is elsewhere the end of a longer name, as in "Ines Marr" or "Mr. Marr"."""
+    if " " in name or name.islower():
+        return False
+    starts = (found.start() for found in re.finditer(rf" {re.escape(name)}\b", text))
+    before = (_ENDS_IN_A_NAME.search(text, max(0, start - 30), start) for start in starts)
+    return any(word and word[0].lower() not in FUNCTION_WORDS for word in before)
 
 
 def is_surely_a_stranger(name: str, document: Document) -> bool:

@@ -51,9 +51,11 @@ def _periods(facts: Iterable[Fact]) -> list[list[Fact]]:
 
 
 def _join(fact: Fact, open_to_it: Sequence[list[Fact]], terms: list[list[Fact]]) -> None:
-    def distance(term: list[Fact]) -> int:
+    def distance(term: list[Fact]) -> tuple[int, bool]:
+        """Of two terms that are as near, as in "A in 1950 and B in 1960", one that lacks this qualifier is nearer."""
         dates = [other.value for other in term if other.value.kind == "time"]
-        return min((max(date.start - fact.value.stop, fact.value.start - date.stop) for date in dates), default=0)
+        gaps = (max(date.start - fact.value.stop, fact.value.start - date.stop) for date in dates)
+        return min(gaps, default=0), any(other.qualifier == fact.qualifier for other in term)
 
     if open_to_it:
         min(open_to_it, key=distance).append(fact)

@@ -10,6 +10,8 @@ UNITS_FILE = Path(__file__).with_name("units.toml")
 ONE = "Q199"
 """Wikidata's unit of a plain number."""
 
+US_DOLLAR = "Q4917"
+
 
 class Unit(Struct, frozen=True, forbid_unknown_fields=True):
     names: tuple[str, ...]
@@ -26,6 +28,7 @@ class Currency(Struct, frozen=True, forbid_unknown_fields=True):
     id: str
     signs: tuple[str, ...]
     names: tuple[str, ...]
+    cues: tuple[str, ...] = ()
 
 
 class _File(Struct):
@@ -38,6 +41,9 @@ UNITS, CURRENCIES = _LISTED.units, _LISTED.currencies
 
 MUST_BE_WRITTEN = [unit.id for unit in UNITS if unit.id and not unit.optional] + [each.id for each in CURRENCIES]
 """The units of the statements that a bare number does not match."""
+
+CURRENCY_CODES = {currency.id: currency.signs[0] for currency in CURRENCIES if currency.signs[0].isupper()}
+"""ISO 4217's, by Wikidata's id."""
 
 
 def in_us_spelling(words: str) -> str:

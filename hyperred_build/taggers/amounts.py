@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from hyperred_build.documents import Mention
-from hyperred_build.english.units import CURRENCIES, ONE, UNITS, in_us_spelling
+from hyperred_build.english.units import CURRENCIES, ONE, UNITS, US_DOLLAR, in_us_spelling
 from hyperred_build.taggers.numbers import SCALE_LETTER, find_numbers, has_scale_letter
 from hyperred_build.values import quantity_value
 
@@ -36,6 +36,13 @@ _WORDINGS = _ids_by_wording(
         ),
     ]
 )
+_OTHER_DOLLARS = {
+    currency.id: re.compile(
+        rf"(?<![\w.])(?:{'|'.join(re.escape(cue) for cue in (*currency.cues, *currency.signs) if cue != '$')})"
+    )
+    for currency in CURRENCIES
+    if currency.cues
+}
 _SIGN_BEFORE = re.compile(rf"(?<![A-Za-z])({'|'.join(map(re.escape, _SIGNS))}) ?$")
 # "in" is an inch only where no sentence could go on from it.
 _UNIT = "|".join(re.escape(wording).replace(r"\ ", "[ -]") for wording in _WORDINGS if wording != "in")
@@ -71,6 +78,16 @@ def find_amounts(text: str) -> Iterator[Mention]:
         if _PERCENT in units:
             share = quantity_value(Decimal(number.value) / 100)
             yield number._replace(value=share, units=(ONE,), rounds=rounds and (rounds[0] / 100, rounds[1] / 100))
+
+
+def likely_units(units: Sequence[str], text: str) -> list[str]:
+    """Return the units that an amount in this document is likely to have, given those that it is written with.
+
+    A bare "$" is the US dollar, or that of any other country that the document names.
+    """
+    if not set(units) >= set(_SIGNS["$"]):
+        return list(units)
+    return [US_DOLLAR, *(currency for currency, cue in _OTHER_DOLLARS.items() if cue.search(text))]
 
 
 def is_unit(words: str) -> bool:

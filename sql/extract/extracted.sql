@@ -1,20 +1,10 @@
 -- One row per statement, as it is published, in the order of the documents.
 SELECT
     document,
-    published(head) AS head,
+    published(head, held_units) AS head,
     relation,
-    published(tail) AS tail,
-    list_transform(qualifiers, lambda its: {
-        id: its.qualifier.id,
-        name: its.qualifier.name,
-        value: its.value.value,
-        text: its.value.text,
-        start: its.value.start,
-        "end": its.value."end",
-        value_name: its.value.name,
-        kind: its.value.kind,
-        units: written_units(its.value)
-    }) AS qualifiers,
+    published(tail, held_units) AS tail,
+    published_qualifiers(qualifiers, held_units) AS qualifiers,
     confidence,
     sentence,
     known,

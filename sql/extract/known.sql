@@ -7,28 +7,41 @@ unqualified AS MATERIALIZED (
     UNION ALL BY NAME
     FROM literal_edges SEMI JOIN stated USING (head_id)
 ),
-held AS MATERIALIZED (
-    SELECT
-        head_id, relation_id, tail_kind, tail_id, tail_unit,
-        list({id: qualifier_id, kind: value_kind, value: value, unit: value_unit}) AS its_qualifiers
+records AS MATERIALIZED (
     FROM statement_records SEMI JOIN stated USING (head_id, relation_id)
-    GROUP BY statement_id, head_id, relation_id, tail_kind, tail_id, tail_unit
-    UNION ALL BY NAME
+),
+edges_held AS MATERIALIZED (
     FROM unqualified SEMI JOIN stated USING (head_id, relation_id)
 ),
-tail_names AS (
-    SELECT item_id AS tail_id, roots(any_value(concat_ws(' ', name, title, array_to_string(aliases, ' ')))) AS its_roots
-    FROM items SEMI JOIN held ON item_id = tail_id
+item_roots AS MATERIALIZED (
+    SELECT item_id, roots(any_value(concat_ws(' ', name, title, array_to_string(aliases, ' ')))) AS its_roots
+    FROM items
+    WHERE item_id IN (SELECT tail_id FROM edges_held UNION SELECT unnest([tail_id, value]) FROM records)
     GROUP BY item_id
+),
+qualified AS MATERIALIZED (
+    SELECT
+        head_id, relation_id, tail_kind, tail_id, tail_unit,
+        list({id: qualifier_id, kind: value_kind, value: value, unit: value_unit, roots: its_roots}) AS its_qualifiers
+    FROM records LEFT JOIN item_roots ON item_id = value
+    GROUP BY statement_id, head_id, relation_id, tail_kind, tail_id, tail_unit
+),
+-- One row per statement of the graph. Each has an edge, whether it has qualifiers or not.
+held AS (
+    FROM qualified
+    UNION ALL BY NAME
+    (FROM edges_held EXCEPT ALL SELECT head_id, relation_id, tail_kind, tail_id, tail_unit FROM qualified)
 ),
 -- Each statement beside each of the graph's with the same head and relation.
 paired AS (
     SELECT
-        document, number, tail, its_roots,
+        document, number, tail, tail_id, tail_unit, its_roots, its_qualifiers,
         its_qualifiers IS NULL AS is_bare,
         coalesce(stands_for(tail, tail_kind, tail_id, tail_unit), false) AS is_same_tail,
-        list_transform(qualifiers, lambda ours: compared(ours, its_qualifiers)) AS outcomes
-    FROM stated JOIN held USING (head_id, relation_id) LEFT JOIN tail_names USING (tail_id)
+        is_same_tail OR tail_id = tail.value AS is_like_tail,
+        unmatched(its_qualifiers, qualifiers) AS spare,
+        list_transform(qualifiers, lambda ours: compared(ours, its_qualifiers, spare)) AS outcomes
+    FROM stated JOIN held USING (head_id, relation_id) LEFT JOIN item_roots ON item_id = tail_id
 ),
 weighed AS (
     SELECT
@@ -41,9 +54,19 @@ weighed AS (
         -- Unlinked words may be the graph's tail by another name, and "Senator" may be its "senator for Orby".
         bool_or(tail.kind = 'item' AND if(
             tail.value IS NULL,
-            'same' IN outcomes OR coalesce(len(its_roots), 0) = 0 OR list_has_any(its_roots, roots(tail.name)),
+            'same' IN outcomes OR may_be_named(its_roots, tail.name),
             'same' IN outcomes AND list_has_all(its_roots, roots(tail.text))
-        )) AS may_be_another_tail
+        )) AS may_be_another_tail,
+        list_distinct(flatten(
+            list([tail_unit] || list_transform(coalesce(its_qualifiers, []), lambda its: its.unit)) FILTER (is_same_tail)
+        )) AS held_units,
+        -- The statements that this one may repeat or contradict.
+        list({
+            is_like_tail: is_like_tail,
+            is_exact_tail: is_same_tail AND tail_id = tail.value,
+            outcomes: outcomes,
+            qualifiers: list_transform(coalesce(its_qualifiers, []), lambda its: {id: its.id, kind: its.kind, value: its.value})
+        }) FILTER (is_like_tail OR tail.kind = 'time' OR (tail.kind = 'quantity' AND NOT is_bare)) AS rivals
     FROM paired
     GROUP BY document, number
 ),
@@ -57,10 +80,17 @@ known_names AS (
 ),
 with_namesakes AS (
     SELECT name FROM strangers SEMI JOIN known_names USING (key)
+),
+-- Of Wikidata, unqualified statements are read for an item's whole entity or not at all.
+with_coverage AS (
+    SELECT *, getvariable('is_own_graph') OR head_id IN (SELECT head_id FROM unqualified) AS is_head_read FROM stated
 )
 SELECT
     document,
     number,
+    held_units,
+    rivals,
+    is_head_read,
     CASE
         WHEN relation_id IS NULL OR NOT (head.is_named AND tail.is_named) THEN NULL
         WHEN head_id IS NULL THEN if(getvariable('has_every_item') AND head.name NOT IN (FROM with_namesakes), 'no', NULL)
@@ -70,7 +100,6 @@ SELECT
         WHEN differs THEN 'other value'
         WHEN is_held_bare THEN 'lacks qualifier'
         WHEN may_be_another_tail OR (tail.kind <> 'item' AND NOT getvariable('has_literals')) THEN NULL
-        -- Of Wikidata, unqualified statements are read for an item's whole entity or not at all.
-        WHEN getvariable('is_own_graph') OR head_id IN (SELECT head_id FROM unqualified) THEN 'no'
+        WHEN is_head_read THEN 'no'
     END AS known
-FROM stated LEFT JOIN weighed USING (document, number)
+FROM with_coverage LEFT JOIN weighed USING (document, number)

@@ -11,7 +11,7 @@ from cubere.text import TOKEN
 from hyperred.extraction import predicting, run
 from tests.world import AWARD, END, FEMALE, MALE, OFFICE, START, WHEN, World, term
 
-POPULATION = "P1082"
+POPULATION, PRIZE_MONEY, TOGETHER_WITH = "P1082", "P2121", "P1706"
 _LABELS = {
     "office": "position held",
     "award": "award received",
@@ -20,6 +20,7 @@ _LABELS = {
     "end": "end time",
     "when": "point in time",
     "with": "together with",
+    "money": "prize money",
 }
 
 
@@ -68,7 +69,18 @@ def graph(tmp_path_factory):
     ids["Unread Person"] = world.item("Unread Person")  # as a live build leaves one of whom it fetched only the names
     ids["Lars Eide"] = world.item("Lars Eide", gender=MALE, has_article=False)
     world.state(ada, "P26", ids["Lars Eide"])
-    world.entities[POPULATION] = {"id": POPULATION, "labels": {"en": term("population")}}
+    ids["Eva Lind"] = eva = world.item("Eva Lind", gender=FEMALE)
+    world.state(eva, OFFICE, ids["Mayor of Orby"], {START: "1930"})
+    world.state(eva, OFFICE, ids["Mayor of Orby"], {START: "1940", END: "1944"})
+    world.state(eva, OFFICE, ids["Governor of Veyland"])
+    world.state(eva, AWARD, ids["Heron Medal"], {TOGETHER_WITH: ids["Tom Orr"], PRIZE_MONEY: 5000})
+    (money,) = world.entities[eva]["claims"][AWARD][0]["qualifiers"][PRIZE_MONEY]
+    money["datavalue"]["value"]["unit"] = "http://www.wikidata.org/entity/Q1104069"
+    ids["Karsk"] = world.item("Karsk")
+    world.state(ids["Karsk"], POPULATION, 5212, {WHEN: "1950"})
+    world.state(ids["Karsk"], POPULATION, 7719)
+    for property_id, name in ((POPULATION, "population"), (PRIZE_MONEY, "prize money")):
+        world.entities[property_id] = {"id": property_id, "labels": {"en": term(name)}}
     world.build()
     return world
 

@@ -86,6 +86,31 @@ def test_neo4j_gets_each_node_once_and_qualifiers_as_properties(written, graph):
     assert (award["together_with"], award["together_with_id"]) == ("Tom Orr", graph.ids["Tom Orr"])
 
 
+def test_an_unlinked_name_is_one_node_and_a_surname_or_description_is_its_documents(extract):
+    texts = [
+        "Dana Whitlock won the Lark Prize in 1990.",
+        "In 1990 DANA WHITLOCK won the Lark Prize.",
+        *["Ines Marr and Kwame Marr met. Marr won the Lark Prize in 1990."] * 2,
+        *["In 1990 the company won the Lark Prize."] * 2,
+        *["In 1990 Initech won the Lark Prize."] * 2,
+    ]
+    heads = ("Dana Whitlock", "DANA WHITLOCK", "Marr", "the company", "Initech")
+    out = extract(
+        texts, *(f"{head} | award | Lark Prize | when | 1990" for head in heads), out="out.csv", verify="none"
+    )
+    rows = sorted(csv.DictReader(out.read_text().splitlines()), key=lambda row: row["document"])
+    starts = [row[":START_ID"] for row in rows]
+    assert [starts.index(start) for start in starts] == [0, 0, 2, 3, 4, 5, 6, 6]
+    assert len({row[":END_ID"] for row in rows}) == 1
+
+
+def test_a_currency_has_its_code_in_rdf_and_for_neo4j(extract, tmp_path):
+    given = ["Ada Vey won the Heron Medal and $5,000."], "Ada Vey | award | Heron Medal | money | 5,000"
+    turtle, table = (extract(*given, out=out, verify="none", work=tmp_path / "work") for out in ("out.ttl", "out.csv"))
+    assert 'hr:currency "USD"' in turtle.read_text()
+    assert next(csv.DictReader(table.read_text().splitlines()))["prize_money"] == "5000 USD"
+
+
 def test_quickstatements_keeps_terms_apart_and_text_within_its_comment(written, extract, graph):
     commands, comments = zip(*(line.split(" /* ") for line in written("out.qs").read_text().splitlines()), strict=True)
     office = f"{graph.ids['Ada Vey']}\t!P39\t{graph.ids['Governor of Veyland']}\tP580"
@@ -93,9 +118,8 @@ def test_quickstatements_keeps_terms_apart_and_text_within_its_comment(written, 
     assert set(commands) == {
         f"{office}\t+1970-03-00T00:00:00Z/10\tP582\t+1974-00-00T00:00:00Z/9\t{source}",
         f"{office}\t+1980-00-00T00:00:00Z/9\t{source}",
-        f"{town}/8",
         f"{town}/9",
     }
     assert all(each.count("*/") == 1 and not {"|", "\t"} & set(each) for each in comments)
-    assert extract.summary.statements == 4
+    assert extract.summary.statements == 3
     assert extract.summary.dropped["not for QuickStatements: a part has no id"] == 1

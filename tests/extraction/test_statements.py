@@ -195,6 +195,60 @@ def test_a_tail_with_a_date_of_its_own_does_not_take_anothers(extract):
     ]
 
 
+def test_new_keeps_each_value_that_the_graph_lacks_beside_one_that_it_has(extract):
+    texts = [
+        "Eva Lind won the Heron Medal with Tom Orr, Dana Whitlock and Ines Marr.",
+        "Eva Lind won the Heron Medal with Ines Marr.",
+        "Eva Lind won the Heron Medal with Thomas Orr.",  # perhaps Tom Orr
+    ]
+    names = ["Tom Orr", "Dana Whitlock", "Ines Marr", "Thomas Orr"]
+    found = extract(
+        texts, *(f"Eva Lind | award | Heron Medal | with | {name}" for name in names), new=True, verify="none"
+    )
+    assert [(row["known"], [value["text"] for value in row["qualifiers"]]) for row in found] == [
+        ("lacks qualifier", names[:3]),
+        ("other value", ["Ines Marr"]),
+    ]
+
+
+def test_the_values_of_one_list_stand_or_fall_together(extract, monkeypatch):
+    def sure_of_tom_orr(self, facts):
+        return [Assessment(float(fact.words(fact.value) == "Tom Orr"), Reason.DENIAL) for fact in facts]
+
+    monkeypatch.setattr(LearnedVerifier, "verify", sure_of_tom_orr)
+    texts = [
+        "Ada Vey won the Heron Medal with Dana Whitlock, Tom Orr and Ines Marr, but not with Bo Lund.",
+        "Ada Vey won the Heron Medal with Dana Whitlock and Ines Marr.",
+    ]
+    names = ["Dana Whitlock", "Tom Orr", "Ines Marr", "Bo Lund"]
+    (found,) = extract(texts, *(f"Ada Vey | award | Heron Medal | with | {name}" for name in names), new=True)
+    assert [value["text"] for value in found["qualifiers"]] == names[:3]
+
+
+def test_a_value_between_two_dates_joins_the_one_that_lacks_its_like(extract):
+    text = "Ada Vey won the Heron Medal with Tom Orr in 1950 and Ines Marr in 1960."
+    claimed = ["with | Tom Orr", "with | Ines Marr", "when | 1950", "when | 1960"]
+    found = extract([text], *(f"Ada Vey | award | Heron Medal | {fact}" for fact in claimed), verify="none")
+    assert [[value["text"] for value in row["qualifiers"]] for row in found] == [
+        ["Tom Orr", "1950"],
+        ["Ines Marr", "1960"],
+    ]
+
+
+def test_a_bare_dollar_is_the_us_dollar_unless_the_document_or_the_graph_says_otherwise(extract):
+    cases = {
+        "Ada Vey won the Heron Medal and $5,000.": (["Q4917"], "USD"),
+        "Ada Vey won the Heron Medal and 5,000 euros.": (["Q4916"], "EUR"),
+        "Ada Vey won the Heron Medal and US$5,000 in Australia.": (["Q4917"], "USD"),
+        "Ada Vey won the Heron Medal and $5,000. She lives in Australia.": (["Q4917", "Q259502"], None),
+        "Ada Vey won the Heron Medal and $5,000. Entry cost NZ$20 or US$12.": (["Q4917", "Q1472704"], None),
+        "Eva Lind won the Heron Medal and $5,000.": (["Q1104069"], "CAD"),
+    }
+    facts = [f"{head} | award | Heron Medal | money | 5,000" for head in ("Ada Vey", "Eva Lind")]
+    amounts = [row["qualifiers"][0] for row in extract(cases, *facts, verify="none")]
+    assert [(amount["units"], amount["currency"]) for amount in amounts] == list(cases.values())
+
+
 def test_a_date_that_is_none_is_counted(extract):
     assert not extract(["Ada Vey was Mayor of Orby from birth."], "Ada Vey | office | Mayor of Orby | start | birth")
     assert extract.summary.dropped == {"words that are no date": 1}

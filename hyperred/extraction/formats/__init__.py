@@ -25,7 +25,7 @@ def _write_lines(statements: Statements, path: Path) -> None:
 
 
 def _write_parquet(statements: Statements, path: Path) -> None:
-    shutil.copyfile(statements.path, path)
+    shutil.copyfile(statements.tables.files["extracted"][0].path, path)
 
 
 FORMATS = {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hyperred.extraction.formats.statements import Statements, node_of, one_line
 
-_NODE_COLUMNS = ["key:ID", ":LABEL", "id", "name", "units"]
+_NODE_COLUMNS = ["key:ID", ":LABEL", "id", "name", "units", "currency"]
 _NOTES = ["relation_id", "confidence:float", "known", "document", "url", "sentence"]
 _OFFSETS = [(part, end) for part in ("head", "tail") for end in ("start", "end")]
 _COLUMNS = [":START_ID", ":END_ID", ":TYPE", *_NOTES, *(f"{part}_{end}:int" for part, end in _OFFSETS)]
@@ -30,15 +30,18 @@ def write(statements: Statements, relationships: Path, nodes: Path) -> None:
         add_relationship([*_COLUMNS, *names.values()])
         add_node(_NODE_COLUMNS)
         for statement in statements:
-            ends = [node_of(statement[part], statement) for part in ("head", "tail")]
+            ends = [node_of(statement[part]) for part in ("head", "tail")]
             for node in ends:
                 if (key := one_line(node.key)) not in written:
                     written.add(key)
-                    add_node([key, _LABELS[node.kind], node.id, one_line(node.name), " ".join(node.units)])
+                    add_node(
+                        [key, _LABELS[node.kind], node.id, one_line(node.name), " ".join(node.units), node.currency]
+                    )
             values = defaultdict(list)
             for qualifier in statement["qualifiers"]:
-                node = node_of(qualifier, statement)
-                values[qualifier["name"], ""].append(" ".join([node.name, *node.units]))
+                node = node_of(qualifier)
+                units = [node.currency] if node.currency else node.units
+                values[qualifier["name"], ""].append(" ".join([node.name, *units]))
                 values[qualifier["name"], "_id"].append(node.id or "")
             cells = [
                 *(node.key for node in ends),
@@ -57,7 +60,7 @@ def _property_names(statements: Statements) -> dict[tuple[str, str], str]:
         (qualifier["name"], suffix)
         for statement in statements
         for qualifier in statement["qualifiers"]
-        for suffix in ("", "_id" if node_of(qualifier, statement).id else "")
+        for suffix in ("", "_id" if node_of(qualifier).id else "")
     }
     names: dict[tuple[str, str], str] = {}
     for qualifier, suffix in sorted(wanted):

@@ -1,39 +1,47 @@
-"""QuickStatements' commands of version 1, for a person to review. Nothing here sends them anywhere."""
+"""QuickStatements' tab-separated commands, for a person to review. Nothing here sends them anywhere."""
 
 import re
+from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
 
+from hyperred.extraction.formats.edits import Edit, edit_for, precedence
 from hyperred.extraction.formats.statements import Node, Record, Statements, node_of, one_line
 from hyperred_build.errors import Skip
 
 _REFERENCE_URL, _IMPORT_URL = "S854", "S4656"
 _WIKIPEDIA = re.compile(r"https?://[\w.-]+\.wikipedia\.org/")
 _YEAR = 9  # as a precision
+_LAST_JULIAN_YEAR = 1582  # as Wikibase reads a date that names no calendar
 
 
 def write(statements: Statements, path: Path) -> None:
-    document, said = None, set[tuple[str, ...]]()
+    """Write a line for each safe edit, item by item, and count the other statements by reason."""
+    rows = statements.tables.rows("edits")
     with path.open("w", encoding="utf-8", newline="") as file:
-        for statement in statements:
-            if statement["document"] != document:
-                document, said = statement["document"], set()
-            try:
-                if (command := _command(statement)) in said:
-                    raise Skip("its document has said it already")
-            except Skip as reason:
-                statements.dropped[f"not for QuickStatements: {reason}"] += 1
-            else:
-                said.add(command)
-                file.write("\t".join([*command, *_reference(statement["url"])]) + f" /* {_comment(statement)} */\n")
+        for _, of_one_relation in groupby(rows, lambda row: (row["head"]["id"], row["relation"]["id"])):
+            edits: list[Edit] = []
+            for statement in sorted(of_one_relation, key=precedence):
+                try:
+                    _require_values(statement)
+                    edits.append(edit_for(statement, edits))
+                except Skip as reason:
+                    statements.dropped[f"not for QuickStatements: {reason}"] += 1
+            file.writelines(map(_line, edits))
 
 
-def _command(statement: Record) -> tuple[str, ...]:
-    """Without a "!", the qualifiers would join a statement with the same tail, and so merge two terms of office."""
-    head, tail = (_value(node_of(statement[part], statement)) for part in ("head", "tail"))
-    relation = ("" if statement["known"] in ("yes", "lacks qualifier") else "!") + _id(statement["relation"]["id"])
-    qualifiers = [(_id(each["id"]), _value(node_of(each, statement))) for each in statement["qualifiers"]]
-    return head, relation, tail, *(cell for qualifier in qualifiers for cell in qualifier)
+def _require_values(statement: Record) -> None:
+    """Raise Skip unless each part can be written, since one that cannot may tell this statement from another."""
+    _line(Edit(statement, is_new=True, qualifiers=statement["qualifiers"]))
+
+
+def _line(edit: Edit) -> str:
+    statement = edit.statement
+    head, tail = (_value(node_of(statement[part])) for part in ("head", "tail"))
+    cells = [head, ("!" if edit.is_new else "") + _id(statement["relation"]["id"]), tail]
+    for qualifier in edit.qualifiers:
+        cells += _id(qualifier["id"]), _value(node_of(qualifier))
+    return "\t".join([*cells, *_reference(statement["url"])]) + f" /* {_comment(statement)} */\n"
 
 
 def _id(identifier: str | None) -> str:
@@ -60,7 +68,9 @@ def _time(value: str) -> str:
     precision = _YEAR + len(rest) - year.count("X")
     month, day = [*rest, "00", "00"][:2]
     year = year.replace("XX", "01").replace("X", "0")
-    return f"{'-' if value.startswith('-') else '+'}{year}-{month}-{day}T00:00:00Z/{precision}"
+    sign = "-" if value.startswith("-") else "+"
+    calendar = "/J" if int(sign + year) <= _LAST_JULIAN_YEAR else ""
+    return f"{sign}{year}-{month}-{day}T00:00:00Z/{precision}{calendar}"
 
 
 def _reference(url: str | None) -> list[str]:
@@ -72,7 +82,7 @@ def _reference(url: str | None) -> list[str]:
 def _comment(statement: Record) -> str:
     qualifiers = "".join(f"; {each['name']}: {each['value_name']}" for each in statement["qualifiers"])
     words = ", ".join(statement[part]["name"] for part in ("head", "relation", "tail")) + qualifiers
-    return _harmless(f"{words} (known: {statement['known'] or 'cannot tell'}). {statement['sentence']}")
+    return _harmless(f"{words} (known: {statement['known']}). {statement['sentence']}")
 
 
 def _harmless(text: str) -> str:

@@ -47,7 +47,7 @@ class _Graph:
         self._label = lru_cache(_LABELS_REMEMBERED)(self._add_label)
 
     def triples(self, statement: Record) -> Iterator[Triple]:
-        head, tail = (node_of(statement[part], statement) for part in ("head", "tail"))
+        head, tail = (node_of(statement[part]) for part in ("head", "tail"))
         relation = statement["relation"]
         stated = Triple(self._entity(head), self._property(relation, "wdt"), self._term(tail))
         node = _blank(repr(statement))
@@ -60,7 +60,7 @@ class _Graph:
             yield Triple(stated.subject, _iri(to_node, name), node)
             yield Triple(node, _iri(to_tail, name), stated.object)
         for qualifier in statement["qualifiers"]:
-            yield Triple(node, self._property(qualifier, "pq"), self._term(node_of(qualifier, statement)))
+            yield Triple(node, self._property(qualifier, "pq"), self._term(node_of(qualifier)))
         notes = {name: statement[name] for name in ("document", "url", "sentence", "confidence", "known")}
         notes |= {part + end.title(): statement[part][end] for part in ("head", "tail") for end in ("start", "end")}
         yield from (Triple(node, _iri("hr", name), Literal(note)) for name, note in notes.items() if note is not None)
@@ -78,6 +78,8 @@ class _Graph:
         measure = _blank(node.key)
         self._asides.append(Triple(measure, _iri("rdf", "value"), amount))
         self._asides += (Triple(measure, _iri("hr", "unit"), _unit(unit)) for unit in node.units)
+        if node.currency:
+            self._asides.append(Triple(measure, _iri("hr", "currency"), Literal(node.currency)))
         return measure
 
     def _entity(self, node: Node) -> NamedNode | BlankNode:

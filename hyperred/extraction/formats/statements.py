@@ -3,25 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import pyarrow.parquet as pq
-
-from hyperred_build.coreference.pronouns import PRONOUN
+from hyperred_build.engine.tables import Tables
 
 Record = dict[str, Any]
 
 
 @dataclass
 class Statements:
-    path: Path
+    tables: Tables
     is_wikidata: bool  # so its ids are Wikidata's
     dropped: Counter[str] = field(default_factory=Counter)  # what a format cannot hold
 
     def __iter__(self) -> Iterator[Record]:
-        for batch in pq.ParquetFile(self.path).iter_batches(1_000, use_threads=False):
-            yield from batch.to_pylist()
+        return self.tables.rows("extracted")
 
 
 class Node(NamedTuple):
@@ -31,16 +27,16 @@ class Node(NamedTuple):
     id: str | None
     name: str  # of a date or an amount, its normalised form
     units: tuple[str, ...]
-    key: str  # the same wherever the node is. An unlinked entity is never taken for another document's
+    currency: str | None
+    key: str  # the same wherever the node is
 
 
-def node_of(part: Record, statement: Record) -> Node:
+def node_of(part: Record) -> Node:
     kind, units = part["kind"], tuple(part["units"])
     node_id, name = (part["value"], part["value_name"]) if "value" in part else (part["id"], part["name"])
     if kind != "item":
-        return Node(kind, None, name, units, " ".join([f"{kind}:{name}", *units]))
-    place = f"@{part['start']}" if PRONOUN.fullmatch(name) else ""
-    return Node(kind, node_id, name, units, node_id or f"{statement['document']}#{name}{place}")
+        return Node(kind, None, name, units, part["currency"], " ".join([f"{kind}:{name}", *units]))
+    return Node(kind, node_id, name, units, None, part["key"])
 
 
 def one_line(text: str) -> str:

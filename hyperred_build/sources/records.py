@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -69,7 +68,7 @@ def is_table(path: Path) -> bool:
 
 def legible(name: str | Path) -> str:
     """Return a file's name with an escape for each byte that is not UTF-8, so that two such names stay apart."""
-    return os.fsencode(name).decode(errors="backslashreplace")
+    return str(name).encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def require_legible(path: Path) -> None:

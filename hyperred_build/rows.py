@@ -88,6 +88,14 @@ class LiteralEdge(Struct, frozen=True, gc=False):
     tail_unit: str | None
 
 
+class PartlyRead(Struct, frozen=True, gc=False):
+    """A statement of an item with an article that the other tables lack, being deprecated, or lack a qualifier of."""
+
+    head_id: str
+    relation_id: str
+    tail_id: str
+
+
 class Statement(Struct, frozen=True, gc=False):
     """A statement with one value of one of its qualifiers."""
 
@@ -160,6 +168,7 @@ TABLES: dict[type, str] = {
     Equivalent: "equivalents",
     Edge: "edges",
     LiteralEdge: "literal_edges",
+    PartlyRead: "partly_read",
     Statement: "statement_records",
     Link: "links",
     SentenceRow: "sentences",

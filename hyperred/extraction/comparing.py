@@ -7,7 +7,10 @@ from hyperred_build.engine.database import sql
 from hyperred_build.engine.stage import Output, SqlStage
 from hyperred_build.engine.tables import Tables, schema_of
 from hyperred_build.english.units import CURRENCY_CODES, MUST_BE_WRITTEN, ONE
-from hyperred_build.rows import LiteralEdge
+from hyperred_build.rows import LiteralEdge, PartlyRead
+
+_OPTIONAL = {"literal_edges": LiteralEdge, "partly_read": PartlyRead}
+"""The tables that a graph lacks if an earlier release read it. Only Wikidata has statements that are partly read."""
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,7 @@ class Compare(SqlStage):
     defines = ("known", "extracted", "edits")
 
     def shards(self, tables: Tables) -> Iterable[Tables]:
-        """A graph that an earlier release read has no `literal_edges`."""
-        return [inputs | tables.among("literal_edges") for inputs in super().shards(tables)]
+        return [inputs | tables.among(*_OPTIONAL) for inputs in super().shards(tables)]
 
     def run(self, inputs: Tables, output: Output) -> None:
         with self.connect(
@@ -34,13 +36,14 @@ class Compare(SqlStage):
             is_own_graph=self.is_own_graph,
             has_every_item=self.has_every_item,
             has_literals="literal_edges" in inputs.files,
+            has_partly_read="partly_read" in inputs.files,
             units_to_write=MUST_BE_WRITTEN,
             no_unit=ONE,
             currency_ids=list(CURRENCY_CODES),
             currency_codes=list(CURRENCY_CODES.values()),
         ) as connection:
-            if "literal_edges" not in inputs.files:
-                connection.register("literal_edges", schema_of(LiteralEdge).empty_table())
+            for table in _OPTIONAL.keys() - inputs.files.keys():
+                connection.register(table, schema_of(_OPTIONAL[table]).empty_table())
             connection.execute(sql("align/macros"))
             connection.execute(sql("extract/macros"))
             self.define_tables(connection, output)

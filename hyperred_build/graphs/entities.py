@@ -17,7 +17,7 @@ from hyperred_build.engine.manifest import Counts
 from hyperred_build.errors import BuildError
 from hyperred_build.graphs.skimming import skimmed
 from hyperred_build.graphs.vocabulary import DATE_OF_BIRTH, DATE_OF_DEATH
-from hyperred_build.rows import Edge, Item, Kind, LiteralEdge, Property, Statement
+from hyperred_build.rows import Edge, Item, Kind, LiteralEdge, PartlyRead, Property, Statement
 from hyperred_build.sources.segment import Segment, is_oversize
 from hyperred_build.values import century_value, decade_value, quantity_value, time_value
 
@@ -25,6 +25,8 @@ Empty = tuple[()]  # old dumps write an empty map as []
 
 Value = tuple[Kind, str, int | None, str | None, str | None]
 """A kind, the normalised value, a precision, a calendar and a unit."""
+
+_StatementRow = Edge | LiteralEdge | PartlyRead | Statement
 
 _OF_AN_EDGE = frozenset({"wikibase-entityid", "time", "quantity"})
 _AMOUNT = re.compile(r"[+-]?\d{1,127}(\.\d{1,127})?")
@@ -115,7 +117,7 @@ def read_entities(segment: Segment, counts: Counts) -> Iterator[Entity]:
                 counts.dropped["malformed entity"] += 1
 
 
-def entity_rows(entity: Entity, dropped: Counter[str]) -> list[Item | Property | Edge | LiteralEdge | Statement]:
+def entity_rows(entity: Entity, dropped: Counter[str]) -> list[Item | Property | _StatementRow]:
     name = _english(entity.labels)
     aliases = [term.value for term in entity.aliases.en + entity.aliases.mul] if entity.aliases else []
     if entity.id.startswith("P"):
@@ -136,9 +138,10 @@ def entity_rows(entity: Entity, dropped: Counter[str]) -> list[Item | Property |
 
 def _statement_rows(
     head_id: str, statements: dict[str, list[_Statement]], has_article: bool, dropped: Counter[str]
-) -> list[Edge | LiteralEdge | Statement]:
+) -> list[_StatementRow]:
     edges: list[Edge] = []
     literal: list[LiteralEdge] = []
+    partly_read: list[PartlyRead] = []
     qualified: list[Statement] = []
     for relation_id, of_relation in statements.items():
         for statement in of_relation:
@@ -147,6 +150,8 @@ def _statement_rows(
             if not (is_edge or statement.qualifiers):
                 continue
             tail = "deprecated" if statement.rank == "deprecated" else _value(data)
+            if is_edge and tail == "deprecated" and not isinstance(refuted := _value(data), str):
+                partly_read.append(PartlyRead(head_id, relation_id, refuted[1]))
             if isinstance(tail, str) or tail[0] == "string":
                 dropped[f"statement: {tail if isinstance(tail, str) else 'string as tail'}"] += 1
                 continue
@@ -155,8 +160,11 @@ def _statement_rows(
             elif is_edge:
                 literal.append(LiteralEdge(head_id, relation_id, tail[0], tail[1], tail[4]))
             if statement.qualifiers:
-                qualified += _qualified(head_id, relation_id, tail, statement, dropped)
-    return [*edges, *literal, *qualified]
+                rows = list(_qualified(head_id, relation_id, tail, statement, dropped))
+                if is_edge and len(rows) < sum(map(len, statement.qualifiers.values())):
+                    partly_read.append(PartlyRead(head_id, relation_id, tail[1]))
+                qualified += rows
+    return [*edges, *literal, *partly_read, *qualified]
 
 
 def _qualified(

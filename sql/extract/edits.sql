@@ -10,7 +10,12 @@ SELECT
     known,
     url,
     coalesce(rivals, []) AS rivals,
-    is_head_read
+    is_head_read,
+    -- NULL where the build did not note which statements are.
+    if(getvariable('has_partly_read'), EXISTS (
+        FROM partly_read
+        WHERE head_id = resolved.head.value AND relation_id = resolved.relation.id AND tail_id = resolved.tail.value
+    ), NULL) AS is_partly_read
 FROM resolved LEFT JOIN known USING (document, number)
 WHERE known <> 'yes' OR NOT getvariable('new')
 ORDER BY resolved.head.value, relation.id, page_id, document, number

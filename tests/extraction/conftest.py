@@ -76,6 +76,10 @@ def graph(tmp_path_factory):
     world.state(eva, AWARD, ids["Heron Medal"], {TOGETHER_WITH: ids["Tom Orr"], PRIZE_MONEY: 5000})
     (money,) = world.entities[eva]["claims"][AWARD][0]["qualifiers"][PRIZE_MONEY]
     money["datavalue"]["value"]["unit"] = "http://www.wikidata.org/entity/Q1104069"
+    ids["Nils Berg"] = nils = world.item("Nils Berg", gender=MALE)
+    world.state(nils, OFFICE, ids["Mayor of Orby"])
+    world.state(nils, OFFICE, ids["Mayor of Orby"], {START: "1900"}, rank="deprecated")
+    world.state(nils, OFFICE, ids["Governor of Veyland"], {START: "1970", END: None})
     ids["Karsk"] = world.item("Karsk")
     world.state(ids["Karsk"], POPULATION, 5212, {WHEN: "1950"})
     world.state(ids["Karsk"], POPULATION, 7719)

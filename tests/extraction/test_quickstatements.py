@@ -1,12 +1,15 @@
 """Our commands, applied to the graph by a small model of QuickStatements' rules."""
 
+import json
 import re
+import shutil
 from collections import defaultdict
 
 import pytest
 
 from hyperred.extraction.formats.quickstatements import _time
 
+_PARTLY_READ = "the graph has it as deprecated, or with a qualifier that was not read"
 CASES = {
     # The graph has one term, from 1950-03-01 to 1954.
     "Ada Vey was Mayor of Orby from 1950 to 1954.": "the graph has it",
@@ -25,6 +28,9 @@ CASES = {
     # The graph has one statement without qualifiers.
     "Eva Lind was Governor of Veyland from 1950 to 1954.": "P39 P580 1950/9 P582 1954/9",
     "Eva Lind was Governor of Veyland from 1980 to 1984.": "another line completes a statement with that tail",
+    # The graph has a deprecated statement after a bare one, and a term whose end is "unknown value".
+    "Nils Berg was Mayor of Orby from 1950 to 1954.": _PARTLY_READ,
+    "Nils Berg was Governor of Veyland from 1970 to 1974.": _PARTLY_READ,
     # The graph has 5,212 in 1950, and 7,719 without a date.
     "Karsk had a population of 5,200 in 1950.": "the graph has it",
     "Karsk had a population of 6,050 in 1950.": "the graph has another value",
@@ -34,7 +40,7 @@ CASES = {
     "Unread Person was Mayor of Orby from 1950 to 1954.": "cannot tell whether the graph has it",
     "Tom Orr won the Heron Medal and $9,000.": "its unit is ambiguous",
 }
-HEADS = ["Ada Vey", "Tom Orr", "Eva Lind", "Unread Person"]
+HEADS = ["Ada Vey", "Tom Orr", "Eva Lind", "Nils Berg", "Unread Person"]
 BOUNDS = [
     *(f"start | from {date}" for date in (1930, 1950, 1954, 1970, "June 1970", 1980)),
     *(f"end | to {year}" for year in (1934, 1954, 1955, 1958, 1974, 1984)),
@@ -60,7 +66,7 @@ def statements_of(world):
     """Return the qualifiers of each statement, by head, relation and tail, with values as the tool spells them."""
 
     def spelt(snak):
-        value = snak["datavalue"]["value"]
+        value = snak.get("datavalue", {"value": {"id": "somevalue"}})["value"]
         if "time" in value:
             return f"{value['time']}/{value['precision']}"
         return value.get("id") or value["amount"].removeprefix("+")
@@ -106,6 +112,18 @@ def test_only_what_is_missing_is_written_and_running_it_twice_spoils_nothing(ext
         assert all(len(dict(statement)) == len(statement) for statement in statements), "a qualifier has two values"
         if count > 1:
             assert statements[:count] == before[triple]
+
+
+def test_a_folder_that_did_not_note_deprecated_statements_gets_only_new_ones(extract, graph, tmp_path):
+    old = shutil.copytree(graph.out, tmp_path / "old")
+    for path in old.glob("manifest/wikidata/*.json"):
+        record = json.loads(path.read_text())
+        del record["files"]["partly_read"]
+        path.write_text(json.dumps(record))
+    texts = ["Nils Berg was Mayor of Orby from 1950 to 1954.", "Ada Vey was Mayor of Orby from 1980 to 1984."]
+    (line,) = extract(texts, *FACTS, build=old, out="out.qs", verify="none").read_text().splitlines()
+    assert line.startswith(f"{graph.ids['Ada Vey']}\t!P39")
+    assert "build the folder again" in str(extract.summary.dropped)
 
 
 @pytest.mark.parametrize(

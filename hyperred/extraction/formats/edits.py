@@ -49,6 +49,8 @@ def edit_for(statement: Record, earlier: Sequence[Edit]) -> Edit:
         raise Skip("the graph has it")
     if not (statement["known"] and statement["is_head_read"]):
         raise Skip("cannot tell whether the graph has it")
+    if statement["is_partly_read"]:
+        raise Skip("the graph has it as deprecated, or with a qualifier that was not read")
     edit = _completion(statement) if _unclear(statement) else Edit(statement, True, statement["qualifiers"])
     tail = statement["tail"]
     for other in earlier:
@@ -82,6 +84,8 @@ def _completion(statement: Record) -> Edit:
     completed = _period([*held["qualifiers"], *missing])
     if not is_same_term or _is_before(completed.end, completed.start):
         raise Skip("the graph's statement may be another term")
+    if statement["is_partly_read"] is None:
+        raise Skip("build the folder again, to rule out a deprecated statement with that tail")
     return Edit(statement, False, missing)
 
 

@@ -1,6 +1,7 @@
 """A build to link to, and a model that finds what a test tells it to. tests/cubere runs a trained one."""
 
 import json
+import shutil
 from collections import Counter
 
 import pytest
@@ -87,6 +88,21 @@ def graph(tmp_path_factory):
         world.entities[property_id] = {"id": property_id, "labels": {"en": term(name)}}
     world.build()
     return world
+
+
+@pytest.fixture
+def build_without(graph, tmp_path):
+    """Copy the build as a release would have left it that did not write this table."""
+
+    def copy(table):
+        old = shutil.copytree(graph.out, tmp_path / "old")
+        for path in old.glob("manifest/wikidata/*.json"):
+            record = json.loads(path.read_text())
+            del record["files"][table]
+            path.write_text(json.dumps(record))
+        return old
+
+    return copy
 
 
 @pytest.fixture

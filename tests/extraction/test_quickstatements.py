@@ -1,8 +1,6 @@
 """Our commands, applied to the graph by a small model of QuickStatements' rules."""
 
-import json
 import re
-import shutil
 from collections import defaultdict
 
 import pytest
@@ -21,6 +19,7 @@ CASES = {
     "Ada Vey was Governor of Veyland from 1980 to 1984.": "!P39 P580 1980/9 P582 1984/9",
     # The graph has a start in 1970, and no end.
     "Tom Orr was Governor of Veyland from June 1970 to 1974.": "P39 P582 1974/9",
+    "Tom Orr was Governor of Veyland from 1970, at Easter 1970.": "the graph has it",
     "Tom Orr was Governor of Veyland until 1984.": "the graph's statement may be another term",
     "Tom Orr was Governor of Veyland from 1950 to 1954.": "another line completes a statement with that tail",
     # The graph has two terms, of which the first has no end.
@@ -45,6 +44,7 @@ BOUNDS = [
     *(f"start | from {date}" for date in (1930, 1950, 1954, 1970, "June 1970", 1980)),
     *(f"end | to {year}" for year in (1934, 1954, 1955, 1958, 1974, 1984)),
     "end | until 1984",
+    "when | Easter 1970",
 ]
 FACTS = [
     *(
@@ -114,12 +114,8 @@ def test_only_what_is_missing_is_written_and_running_it_twice_spoils_nothing(ext
             assert statements[:count] == before[triple]
 
 
-def test_a_folder_that_did_not_note_deprecated_statements_gets_only_new_ones(extract, graph, tmp_path):
-    old = shutil.copytree(graph.out, tmp_path / "old")
-    for path in old.glob("manifest/wikidata/*.json"):
-        record = json.loads(path.read_text())
-        del record["files"]["partly_read"]
-        path.write_text(json.dumps(record))
+def test_a_folder_that_did_not_note_deprecated_statements_gets_only_new_ones(extract, graph, build_without):
+    old = build_without("partly_read")
     texts = ["Nils Berg was Mayor of Orby from 1950 to 1954.", "Ada Vey was Mayor of Orby from 1980 to 1984."]
     (line,) = extract(texts, *FACTS, build=old, out="out.qs", verify="none").read_text().splitlines()
     assert line.startswith(f"{graph.ids['Ada Vey']}\t!P39")

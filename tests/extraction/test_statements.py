@@ -107,13 +107,9 @@ def test_known_says_what_the_graph_has_and_new_keeps_what_it_lacks(extract, tmp_
     assert extract.summary.dropped["not known to be new"] == len(CASES) - len(new)
 
 
-def test_known_never_claims_that_what_was_not_read_is_lacking(extract, graph, tmp_path):
+def test_known_never_claims_that_what_was_not_read_is_lacking(extract, build_without):
     """Make the folder one that was fetched live, and before unqualified amounts were read."""
-    old = shutil.copytree(graph.out, tmp_path / "old")
-    for path in old.glob("manifest/wikidata/*.json"):
-        record = json.loads(path.read_text())
-        del record["files"]["literal_edges"]
-        path.write_text(json.dumps(record))
+    old = build_without("literal_edges")
     description = json.loads((old / "build.json").read_text())
     description["settings"] |= {"wikipedia": [], "wikidata": [], "category": ["Mayors"]}
     (old / "build.json").write_text(json.dumps(description))

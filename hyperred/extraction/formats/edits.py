@@ -84,6 +84,10 @@ def _completion(statement: Record) -> Edit:
     completed = _period([*held["qualifiers"], *missing])
     if not is_same_term or _is_before(completed.end, completed.start):
         raise Skip("the graph's statement may be another term")
+    if _has_date(held["qualifiers"]):  # a point in time would only repeat its start or its end
+        missing = [qualifier for qualifier in missing if qualifier["id"] != _POINT_IN_TIME]
+    if not missing:
+        raise Skip("the graph has it")
     if statement["is_partly_read"] is None:
         raise Skip("build the folder again, to rule out a deprecated statement with that tail")
     return Edit(statement, False, missing)

@@ -21,7 +21,7 @@ x-polling: &polling {interval: 10s, timeout: 10s, retries: 6}
 services:
   prefect:
     <<: *hyperred
-    command: [prefect, server, start, --host, 0.0.0.0, --port, "4200"]
+    command: [uvicorn, "hyperred.flows.app:create_app", --factory, --host, 0.0.0.0, --port, "4200", --log-level, warning]
     environment:
       DO_NOT_TRACK: "1"
       PREFECT_SERVER_ANALYTICS_ENABLED: "false"

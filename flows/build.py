@@ -3,24 +3,27 @@
 from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Annotated, Any, TypeVar, cast
 
 from prefect import Flow, flow, get_client, get_run_logger
 from prefect.artifacts import create_markdown_artifact
 from prefect.client.schemas.objects import State
 from prefect.states import Failed
+from pydantic import Field
 
 import hyperred
 from cubere.console import table
 from hyperred import parameters, summary
 from hyperred.errors import as_public_error
 from hyperred.extraction.run import Extracted
-from hyperred.flows.parameters import takes_settings
+from hyperred.flows.parameters import from_form, takes_settings
 from hyperred.flows.tasks import task_runs
 from hyperred_build.datasets.nary.dataset import NaryReport
 from hyperred_build.settings import SAMPLE_FOLDER, Settings
 
 Result = TypeVar("Result")
+Config = Annotated[Path | None, Field(description="A TOML file of settings, which the other parameters override.")]
+FinishedBuild = Annotated[Path, Field(description="The folder of a finished build.")]
 
 
 def _flow(name: str, fields: parameters.Fields) -> Callable[[Callable[..., Result]], Flow[..., Result | State[Any]]]:
@@ -31,7 +34,7 @@ def _flow(name: str, fields: parameters.Fields) -> Callable[[Callable[..., Resul
         def explained(**given: Any) -> Result | State[Any]:
             try:
                 with as_public_error():
-                    return function(**given)
+                    return function(**{name: from_form(name, value, fields) for name, value in given.items()})
             except hyperred.Error as error:
                 get_run_logger().error(str(error))
                 return Failed(message=str(error), data=error)
@@ -42,8 +45,8 @@ def _flow(name: str, fields: parameters.Fields) -> Callable[[Callable[..., Resul
 
 
 @_flow("build-hyperred", parameters.BUILD)
-def build_hyperred(config: Path | None = None, **given: Any) -> hyperred.Build:
-    """Build a dataset of hyper-relational facts. With no parameters, build the bundled sample."""
+def build_hyperred(config: Config = None, **given: Any) -> hyperred.Build:
+    """Build a dataset of hyper-relational facts. With no input, build the bundled sample. Any other needs `out`."""
     built = hyperred.build(config=config, or_sample=True, executors=task_runs, progress=get_run_logger().info, **given)
     parts = [*summary.of_build(built.report, built.out, _as_code), *built.notes, summary.stage_table(built.report)]
     _publish(parts, "hyperred-summary", "What the build kept and dropped")
@@ -52,7 +55,7 @@ def build_hyperred(config: Path | None = None, **given: Any) -> hyperred.Build:
 
 
 @_flow("train-cubere", {"out": parameters.BUILD["out"]} | parameters.TRAIN)
-def train_cubere(config: Path | None = None, **given: Any) -> hyperred.Build:
+def train_cubere(config: Config = None, **given: Any) -> hyperred.Build:
     """Train an extractor on the finished build in `out`. With no parameters, that is the sample's."""
     out = Settings.load(config, out=given.pop("out", None)).out or SAMPLE_FOLDER
     built = hyperred.train(out, config=config, progress=get_run_logger().info, **given)
@@ -61,7 +64,7 @@ def train_cubere(config: Path | None = None, **given: Any) -> hyperred.Build:
 
 
 @_flow("nary-hyperred", parameters.NARY)
-def nary_hyperred(out: Path, **given: Any) -> NaryReport:
+def nary_hyperred(out: FinishedBuild, **given: Any) -> NaryReport:
     """Make a dataset of ternary facts from the finished build in `out`."""
     report = hyperred.nary(out, executors=task_runs, progress=get_run_logger().info, **given)
     _publish(summary.of_nary(report, hyperred.open(out).out, _as_code), "nary-summary", "The n-ary dataset's tuples")
@@ -70,9 +73,8 @@ def nary_hyperred(out: Path, **given: Any) -> NaryReport:
 
 @_flow("extract-hyperred", parameters.EXTRACT)
 def extract_hyperred(**given: Any) -> Extracted:
-    """Turn documents into linked statements with a trained model. `model` and `out` must be given."""
-    model, out = given.pop("model", ""), given.pop("out", "")
-    extracted = hyperred.extract(model, out=out, executors=task_runs, progress=get_run_logger().info, **given)
+    """Turn documents into linked statements with a trained model."""
+    extracted = hyperred.extract(executors=task_runs, progress=get_run_logger().info, **given)
     _publish(summary.of_extraction(extracted, _as_code), "extract-summary", "What was extracted and left out")
     return extracted
 

@@ -3,7 +3,6 @@
 import asyncio
 import multiprocessing
 import os
-import runpy
 import signal
 import socket
 import sys
@@ -18,7 +17,6 @@ from pathlib import Path
 from hyperred_build.errors import BuildError
 
 HOST = "127.0.0.1"
-DEFAULT_PORT = 4200
 _STARTUP_SECONDS, _SHUTDOWN_SECONDS = 180, 10
 
 
@@ -31,10 +29,9 @@ def serve_on_loopback(port: int) -> None:
         os.environ.setdefault(setting, "false")
     _turn_ctrl_c_into_sigterm()
     with _prefect_server(port):
-        elsewhere = "" if port == DEFAULT_PORT else f"  export PREFECT_API_URL={address}/api\n"
         serve_deployments(
-            f"Prefect's UI is at {address}. In another terminal, from the project folder:\n\n"
-            f"{elsewhere}  prefect deployment run build-hyperred --watch\n\n"
+            f"Prefect's UI is at {address}. To build the sample, run this in another terminal:\n\n"
+            f"  PREFECT_API_URL={address}/api prefect deployment run build-hyperred/build-hyperred --watch\n\n"
             f"Relative paths start from {Path.cwd()}. Ctrl-C stops the server."
         )
 
@@ -94,13 +91,13 @@ def _prefect_server(port: int) -> Iterator[None]:
 
 def _run_server(port: int) -> None:
     """Run outside the process group, so that a signal to all of it leaves the server there to record the runs' end."""
+    import uvicorn
+
     from hyperred_build.engine.executors import exit_with_parent
 
     os.setsid()
     exit_with_parent()
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.argv[1:] = ["server", "start", "--host", HOST, "--port", str(port)]
-    runpy.run_module("prefect", run_name="__main__")
+    uvicorn.run("hyperred.flows.app:create_app", factory=True, host=HOST, port=port, log_level="warning")
 
 
 def _wait_until_healthy(server: BaseProcess) -> None:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 import httpx
@@ -25,6 +26,7 @@ class Served:
 
     folder: Path
     environment: dict
+    greeting: str
 
     def run(self, program, *arguments):
         """Run a command from the project folder, as a user would in a second terminal."""
@@ -66,8 +68,9 @@ def served(tmp_path_factory):
     command = [SCRIPTS / "hyperred", "serve", "--port", str(port)]
     with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as server:
         try:
-            assert f"127.0.0.1:{port}" in server.stdout.readline()
-            yield Served(folder, environment | {"PREFECT_API_URL": f"http://127.0.0.1:{port}/api"})
+            greeting = "".join(takewhile(lambda line: "Ctrl-C stops" not in line, server.stdout))
+            assert f"127.0.0.1:{port}" in greeting
+            yield Served(folder, environment | {"PREFECT_API_URL": f"http://127.0.0.1:{port}/api"}, greeting)
         finally:
             server.terminate()
     with pytest.raises(ConnectionRefusedError):

@@ -46,8 +46,38 @@ def test_the_literal_command_builds_the_sample(served, sample_build):
     assert re.search(f"INFO select .* {facts}", log) and log.count("Finished in state") <= 1, log
 
 
+def test_a_run_can_be_submitted_while_something_else_writes_to_the_database(served):
+    """As by the UI, which unlike Prefect's client does not try again."""
+    api = served.environment["PREFECT_API_URL"]
+    deployment = httpx.get(f"{api}/deployments/name/build-hyperred/build-hyperred", timeout=60).json()["id"]
+    later = {"type": "SCHEDULED", "state_details": {"scheduled_time": "2999-01-01T00:00:00Z"}}
+    with closing(
+        sqlite3.connect(served.folder / "prefect/prefect.db", timeout=60, check_same_thread=False)
+    ) as database:
+        database.execute("BEGIN IMMEDIATE")
+        writer = threading.Timer(2, database.rollback)
+        writer.start()
+        body = {"name": "patient", "state": later}
+        answer = httpx.post(f"{api}/deployments/{deployment}/create_flow_run", json=body, timeout=60)
+        writer.join()
+    assert answer.status_code == 201
+    (run,) = served.find("flow_runs", flow_runs={"name": {"any_": ["patient"]}})
+    httpx.delete(f"{api}/flow_runs/{run['id']}", timeout=60).raise_for_status()
+
+
+def test_the_command_that_serve_prints_works_in_any_folder(served, tmp_path):
+    (command,) = re.findall(".*prefect deployment run.*", served.greeting)
+    environment = {name: value for name, value in served.environment.items() if name != "PREFECT_API_URL"}
+    environment["PATH"] = f"{SCRIPTS}{os.pathsep}{environment['PATH']}"
+    later = command.replace("--watch", "--start-in '1 day' --flow-run-name elsewhere")
+    result = subprocess.run(later, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    (run,) = served.find("flow_runs", flow_runs={"name": {"any_": ["elsewhere"]}})
+    httpx.delete(f"{served.environment['PREFECT_API_URL']}/flow_runs/{run['id']}", timeout=60).raise_for_status()
+
+
 def test_a_failed_run_carries_the_message(served, tmp_path):
-    missing = f'["{tmp_path}/missing.xml"]'
+    missing = f'["{tmp_path}/missing.xml\\n"]'  # with the Enter that the UI's box keeps
     result = deployment_run(served, "build-hyperred/build-hyperred", wikipedia=missing, wikidata=missing, out=tmp_path)
     assert result.returncode != 0
     assert "missing.xml: No such file" in served.last_run()["state"]["message"]

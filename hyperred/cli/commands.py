@@ -24,7 +24,7 @@ def demo(out: str | None, quiet: bool) -> None:
         f"  hyperred query {folder} \"SELECT sentence, value FROM facts WHERE qualifier = 'end time'\"\n"
         f"  hyperred annotate {folder}\n"
         "  hyperred build --category 'Nobel laureates in Physics' --contact YOUR_EMAIL --out physics\n"
-        "  hyperred serve    # and in a second terminal: prefect deployment run build-hyperred"
+        "  hyperred serve    # Prefect's UI, and a command that builds through it"
     )
 
 

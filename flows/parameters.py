@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 
 from hyperred.errors import Error, in_keywords
 from hyperred.parameters import Extracting, Fields, Nary
-from hyperred_build.settings import GROUPS, OR_OWN
+from hyperred_build.settings import GROUPS, OR_OWN, Group
 
 Result = TypeVar("Result")
 
@@ -87,7 +87,8 @@ def _parameter(name: str, field: FieldInfo) -> Parameter:
 
 def _title(name: str, field: FieldInfo) -> str:
     """Return the name after its group's heading. Real sections would take nested parameters, and end `-p out=`."""
-    for group in (*GROUPS, Nary, Extracting):
+    groups: list[type[Group]] = [*GROUPS, Nary, Extracting]
+    for group in groups:
         if name in group.model_fields and group.model_fields[name].description == field.description:
             return f"{str(group.__doc__).partition(',')[0]} › {name}"
     return name

@@ -7,11 +7,11 @@ built.sql("SELECT count(*) FROM facts").fetchone()
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Build", "Error", "Rows", "build", "export", "extract", "nary", "open", "sql", "train"]
+__all__ = ["Build", "Error", "NoFactsError", "Rows", "build", "export", "extract", "nary", "open", "sql", "train"]
 
 if TYPE_CHECKING:
     from hyperred.api import Build, build, export, extract, nary, open, sql, train
-    from hyperred.errors import Error
+    from hyperred.errors import Error, NoFactsError
     from hyperred.rows import Rows
 else:
 
@@ -19,7 +19,7 @@ else:
         """Import the API at its first use, so that `import hyperred` and `--help` wait for nothing."""
         if name not in __all__:
             raise AttributeError(f"module 'hyperred' has no attribute '{name}'")
-        return getattr(import_module("hyperred.api"), name)
+        return getattr(import_module("hyperred.errors" if name.endswith("Error") else "hyperred.api"), name)
 
     def __dir__() -> list[str]:
         return __all__

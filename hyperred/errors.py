@@ -1,4 +1,4 @@
-"""The one exception that the API raises."""
+"""The exceptions that the API raises."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from cubere.errors import CubeREError
 from hyperred.parameters import EXTRACT
-from hyperred_build.errors import BuildError
+from hyperred_build.errors import BuildError, NoFacts
 from hyperred_build.settings import Settings
 
 _COMMAND_OR_OPTION = re.compile(r"`[^`]*`|(?<![^\s(])--([a-z][a-z-]*)")
@@ -26,6 +26,12 @@ class Error(BuildError):
         return in_keywords(self.with_options)
 
 
+class NoFactsError(Error):
+    """The stages ran to their end, and no fact was left."""
+
+    __module__ = "hyperred"
+
+
 def in_keywords(text: str) -> str:
     """Call each setting by its own name rather than by its option, except within a quoted command."""
     return _COMMAND_OR_OPTION.sub(_as_keyword, text)
@@ -42,6 +48,8 @@ def as_public_error() -> Iterator[None]:
         yield
     except Error:
         raise
+    except NoFacts as error:
+        raise NoFactsError(str(error)) from None
     except (BuildError, CubeREError) as error:
         raise Error(str(error)) from None
     except RuntimeError as error:

@@ -11,7 +11,7 @@ from hyperred_build.datasets.hyperrelational.publish import write_report
 from hyperred_build.datasets.hyperrelational.report import Report
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.progress import warn
-from hyperred_build.errors import BuildError
+from hyperred_build.errors import BuildError, NoFacts
 from hyperred_build.pipeline import held
 from hyperred_build.settings import Settings, Training
 
@@ -48,12 +48,12 @@ def train_on_build(settings: Settings) -> None:
         if report is None:
             raise BuildError(f"{folder.report} is missing or damaged. `hyperred export` writes it again.")
         if loss := report.where_facts_were_lost():
-            raise BuildError(loss)
+            raise NoFacts(loss)
         recipe = settings.model_dump(include={"seed", *Training.model_fields}, exclude={"train"})
         run = repr((sorted(recipe.items()), [split.sha256 for split in report.splits.values()]))
         location = f"models/{settings.model}-{hashlib.sha256(run.encode()).hexdigest()[:8]}"
         report.training = {"folder": location, **train(folder.dataset, folder.root / location, **recipe)}
-        report.model_is_stale = False
+        report.model_is_stale, report.stale_training = False, None
         if folder.model.exists() and not folder.model.is_symlink():
             kept = folder.model.rename(unused_path(folder.root / "models" / "earlier"))
             warn(f"What was in {folder.model} is now in {kept}.")

@@ -1,4 +1,7 @@
-"""The two ways in which a build's work can fail."""
+"""The ways in which a build's work can fail."""
+
+BEYOND_THE_LIMIT = "beyond the limit on documents"
+"""The reason under which `--limit` skips a document of any corpus."""
 
 
 class BuildError(Exception):
@@ -11,3 +14,7 @@ class Skip(Exception):
 
 class Unavailable(BuildError):
     """The code that a folder was built with cannot be had in this process."""
+
+
+class NoFacts(BuildError):
+    """The stages ran to their end, and no fact was left."""

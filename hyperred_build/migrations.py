@@ -1,6 +1,7 @@
 """Bring a build folder of format version 1 up to today's, with its dataset unchanged."""
 
 import json
+from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,8 @@ from hyperred_build.datasets.hyperrelational.report import Report
 from hyperred_build.engine import database
 from hyperred_build.engine.folder import FORMAT_VERSION, BuildFolder, Derived, Description, InputFile
 from hyperred_build.engine.manifest import Counts, ShardRecord
-from hyperred_build.engine.stage import Output
+from hyperred_build.engine.stage import Output, TableStage
+from hyperred_build.engine.tables import Tables
 from hyperred_build.settings import Settings
 from hyperred_build.sources.dumps import FORMATS
 
@@ -35,6 +37,22 @@ _COLUMNS = {
     "alignments": "* EXCLUDE (title), NULL::VARCHAR AS bound, NULL::INTEGER AS term",
     "aligned_facts": "*, NULL::VARCHAR AS section",
 }
+
+
+@dataclass(frozen=True)
+class UpgradePages(TableStage):
+    """Give a reader the pages of a version 1 folder as they are today, in its own folder, so that the other stays."""
+
+    is_sample: bool
+
+    name = "upgrade"
+    reads_by_part = ("pages",)
+
+    def run(self, inputs: Tables, output: Output) -> None:
+        with self.connect(inputs, output, is_sample=self.is_sample) as connection:
+            connection.execute(f"CREATE MACRO url_of(title) AS {database.sql('migrations/url')}")
+            is_upgraded = "document_id" in connection.table("pages").columns  # by a migration that was cut short
+            output.add_query("pages", connection, "FROM pages" if is_upgraded else _with_new_columns("pages"))
 
 
 def migrated_settings(description: Description) -> dict[str, Any]:
@@ -85,8 +103,12 @@ def _add_columns(folder: BuildFolder, description: Description) -> None:
         for record in filter(None, (folder.finished(stage, shard) for shard in shards)):
             for table in record.files.keys() & _COLUMNS:
                 if "document_id" not in pq.read_schema(folder.table_file(table, record.fingerprint)).names:
-                    query = f"SELECT {_COLUMNS[table]}, title AS document_id FROM {table}"
+                    query = _with_new_columns(table)
                     _write_table(folder, stage, table, query, [record], is_sample=description.is_sample)
+
+
+def _with_new_columns(table: str) -> str:
+    return f"SELECT {_COLUMNS[table]}, title AS document_id FROM {table}"
 
 
 def _score_doubts(folder: BuildFolder, description: Description) -> None:

@@ -16,7 +16,8 @@ from hyperred_build.engine.folder import BuildFolder, Derived, Description
 from hyperred_build.engine.progress import console, warn
 from hyperred_build.engine.run import Run
 from hyperred_build.engine.stage import Stage
-from hyperred_build.errors import BuildError, Unavailable
+from hyperred_build.errors import BuildError, NoFacts, Unavailable
+from hyperred_build.graphs.earlier import has_every_item, reads_every_item
 from hyperred_build.inputs import input_files, refuse_replacement, require_inputs
 from hyperred_build.migrations import migrate
 from hyperred_build.plan import Plan
@@ -36,6 +37,7 @@ def build(plan: Plan, execute: Executor = run_here) -> Report:
         if description.shards:
             refuse_replacement(description, settings)
         description.inputs = input_files(settings)
+        description.has_every_item = reads_every_item(settings)
         report = _finish(run := Run(folder, execute), description, plan, stages)
         delete_other_indexes(folder, run.inputs)
         return report
@@ -51,10 +53,16 @@ def export(plan: Plan) -> Report:
         *reused, verify, select = assembly.stages(plan.settings)
         run = Run(folder)
         run.reuse(reused, description.shards)
-        if _can_verify(verify, outdated_stages(plan.settings, description), plan, description):
+        description.has_every_item = has_every_item(folder)
+        obstacle = _obstacle_to_verifying(verify, plan.settings, description)
+        if not obstacle:
             return _finish(run, description, plan, [verify, *prepared([select])])
+        notice = f"This export keeps the facts and their scores as they are. {obstacle}"
+        warn(notice)
         run.reuse([verify], description.shards)
-        return _finish(run, description, plan, prepared([select]))
+        report = _finish(run, description, plan, prepared([select]))
+        plan.notes.append(notice)
+        return report
 
 
 @contextmanager
@@ -116,13 +124,15 @@ def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages) -> Repor
     for note in plan.notes:
         console.print(note)
     run.given = ledger.gather(folder, settings, earlier.settings)
-    run.run(stages)
+    *finding, select = stages
+    run.run(finding)
+    run.given |= ledger.follow_renames(folder, settings, earlier, run)
+    run.run([select])
     loss = where_facts_were_lost({name: counts.to_json() for name, counts in run.counts.items()})
     if loss and any(path.stat().st_size for path in folder.dataset.glob("train.json")):
-        raise BuildError(f"{loss}\nThe dataset and the settings in {folder.root} were left as they were.")
+        raise NoFacts(f"{loss}\nThe dataset and the settings in {folder.root} were left as they were.")
 
     # With the ledger that it leaves, selection would choose the same again. So that is the name it is kept under.
-    select = stages[-1]
     (selected,), (again,) = run.done[select.name], run.shards_of(select)
     run.done[select.name] = [folder.rename_shard(select.name, selected, again.fingerprint)]
 
@@ -130,7 +140,6 @@ def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages) -> Repor
         earlier,
         is_sample=settings.is_sample,
         settings=settings.remembered(),
-        files=plan.files,
         code=earlier.code | {stage.name: stage.code() for stage in stages},
         shards=run.fingerprints,
     )
@@ -142,29 +151,28 @@ def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages) -> Repor
             what = "splits" if is_dealt_again else "inputs"
             warn(f"{folder.root / name} and its table are of earlier {what}. `hyperred {name}` renews them.")
     if loss:
-        raise BuildError(
+        raise NoFacts(
             f"{loss}\n`hyperred query` and report.html in {folder.root} show what was found.\n"
             f"Its tables are finished, so `hyperred nary {folder.root}` can look for facts that span sentences."
         )
     return report
 
 
-def _can_verify(verify: Stage[Any], changed: list[str], plan: Plan, earlier: Description) -> bool:
-    """Tell whether an export can score the facts again. If not, it goes on with the scores, provided they will do."""
+def _obstacle_to_verifying(verify: Stage[Any], settings: Settings, earlier: Description) -> str | None:
+    """Return why an export cannot score the facts again. It then goes on with the scores, provided they will do."""
     try:
-        if changed:
+        if changed := outdated_stages(settings, earlier):
             raise Unavailable(
                 f"The code of {', '.join(changed)} has changed since the facts were found. "
-                f"`hyperred build --out {plan.settings.folder}` finds them again."
+                f"`hyperred build --out {settings.folder}` finds them again."
             )
         prepared([verify])
     except Unavailable as reason:
-        chosen = {plan.settings.verify, earlier.settings["verify"]}
+        chosen = {settings.verify, earlier.settings["verify"]}
         if len(chosen) > 1 and chosen != {"learned", "none"}:
             raise
-        plan.notes.append(f"This export keeps the facts and their scores as they are. {reason}")
-        return False
-    return True
+        return str(reason)
+    return None
 
 
 def outdated_stages(settings: Settings, description: Description) -> list[str]:

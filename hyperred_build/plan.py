@@ -1,13 +1,12 @@
-"""What a command will run with: the folder's own settings, changed by its TOML files and then by what was given."""
+"""What a command will run with: the folder's own settings, changed by a TOML file and then by what was given."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-import msgspec
-
-from hyperred_build.engine.folder import BuildFolder, FollowedFile
+from hyperred_build.applicability import refuse_inapplicable
+from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.errors import BuildError
 from hyperred_build.migrations import migrated_settings
 from hyperred_build.settings import EXPORT_GROUPS, SAMPLE, SAMPLE_FOLDER, Settings, stated_settings, usual_linker
@@ -22,7 +21,6 @@ _ADDRESSES = ("spotlight_url", "corenlp_url")
 @dataclass(frozen=True)
 class Plan:
     settings: Settings
-    files: dict[str, FollowedFile] = field(default_factory=dict)  # by path
     notes: list[str] = field(default_factory=list)  # what was inherited, and what changed
 
     @classmethod
@@ -31,11 +29,11 @@ class Plan:
         stated = Settings.load(config, **given)
         out = SAMPLE_FOLDER.absolute() if or_sample and not (stated.out or stated.has_input) else stated.folder
         plan = cls._load(BuildFolder(out), config, given, Settings.model_fields)
-        return cls(plan.settings.or_sample(), plan.files, plan.notes) if or_sample else plan
+        return cls(plan.settings.or_sample(), plan.notes) if or_sample else plan
 
     @classmethod
     def for_export(cls, out: Path, /, config: Path | str | None = None, **given: Any) -> Self:
-        """A TOML file's other settings are a build's, and wait for the next one."""
+        """A TOML file's other settings are a build's, and are passed over."""
         if others := sorted(given.keys() & Settings.model_fields.keys() - EXPORT_SETTINGS):
             raise BuildError(f"Only a build can change {', '.join(others)}, and an export cannot.")
         folder = BuildFolder(out.expanduser().absolute())
@@ -53,30 +51,20 @@ class Plan:
         values = {name: value for name, value in earlier.items() if not _is_the_machines(name, value)}
         if values.get("linker") == usual_linker(earlier):  # it follows the kind of corpus
             del values["linker"]
-        files, notes = dict(description.files) if description else {}, []
-        named = str(Path(config).expanduser().absolute()) if config else None
-        for path, file in files.items():
-            if Path(path).exists():
-                files[path] = _follow(file, _read(path), values, scope)
-            elif path != named:
-                notes.append(f"{path} is gone. The settings that came from it stay.")
-
         stated = {name: value for name, value in stated_settings(config, given).items() if _applies(name, scope)}
-        for file in files.values():
-            file.decides = [name for name in file.decides if name not in stated]
-        if named:
-            decides = [name for name in stated if given.get(name) is None]
-            files[named] = FollowedFile(files[named].values if named in files else _read(named), decides)
         replaced = set(_replaced_inputs(values, stated))
         values = {name: value for name, value in values.items() if name not in replaced}
 
         settings = Settings.load(**values | stated | {"out": folder.root, "preset": None})
         settings = _with_split_seed(settings, earlier.get("split_seed"), is_stated="split_seed" in stated)
-        if earlier:
-            notes += _differences(
-                Settings(**earlier).remembered(), settings.remembered(), set(scope) - stated.keys(), folder
-            )
-        return cls(settings, files, notes)
+        if settings.has_input:
+            refuse_inapplicable(settings, stated.keys())
+        if not earlier:
+            return cls(settings)
+        unstated = set(scope) - stated.keys()
+        return cls(
+            settings, list(_differences(Settings(**earlier).remembered(), settings.remembered(), unstated, folder))
+        )
 
 
 def _replaced_inputs(values: dict[str, Any], stated: dict[str, Any]) -> Iterator[str]:
@@ -89,11 +77,6 @@ def _replaced_inputs(values: dict[str, Any], stated: dict[str, Any]) -> Iterator
         yield "wikidata"
 
 
-def _read(path: str) -> dict[str, Any]:
-    values: dict[str, Any] = msgspec.to_builtins(stated_settings(path, {}))
-    return values
-
-
 def _applies(name: str, scope: Collection[str]) -> bool:
     """A name that is no setting is let through, for the model to refuse."""
     return name in scope or name not in Settings.model_fields
@@ -102,21 +85,6 @@ def _applies(name: str, scope: Collection[str]) -> bool:
 def _is_the_machines(name: str, value: Any) -> bool:
     """A service's address that nobody chose is left to the machine on which the folder now is."""
     return name in _ADDRESSES and value == Settings.model_fields[name].default
-
-
-def _follow(file: FollowedFile, now: dict[str, Any], values: dict[str, Any], scope: Collection[str]) -> FollowedFile:
-    """Apply to `values` what has changed in a file since it was last read, and return the file as now read."""
-    read, decides = dict(file.values), set(file.decides)
-    for name in [name for name in read | now if _applies(name, scope)]:
-        if name not in now:
-            del read[name]
-            if name in decides:
-                values.pop(name, None)
-                decides.remove(name)
-        elif now[name] != read.get(name):
-            read[name] = values[name] = now[name]
-            decides.add(name)
-    return FollowedFile(read, sorted(decides))
 
 
 def _with_split_seed(settings: Settings, earlier: int | None, *, is_stated: bool) -> Settings:

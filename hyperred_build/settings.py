@@ -157,7 +157,7 @@ class Live(Group):
     category: Names = Field([], description="Build from the articles of this category.")
     depth: int = Field(0, ge=0, description="Levels of subcategories to take as well.")
     titles: Location | None = Field(None, description="A file with a title or an article's URL on each line.")
-    limit: int | None = Field(None, ge=1, description="Most articles to fetch.")
+    limit: int | None = Field(None, ge=1, description="Take only the first so many documents, of any corpus.")
     refresh: Annotated[bool, ONE_RUN] = Field(False, description="Fetch what has changed since the last fetch.")
     contact: Annotated[str | None, ONE_RUN] = Field(
         None, description="Your email address or URL, which Wikimedia asks of API clients."

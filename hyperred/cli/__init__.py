@@ -12,9 +12,10 @@ from pydantic.fields import FieldInfo
 
 from hyperred import parameters
 from hyperred.cli import annotate, commands, download
-from hyperred.errors import Error, as_public_error
+from hyperred.errors import Error, NoFactsError, as_public_error
 from hyperred_build.settings import GROUPS, OR_OWN, choices
 
+_NO_FACTS = 3  # an exit status. argparse has taken 2.
 _METAVARS = {"Path": "PATH", "int": "N", "float": "X", "date": "DATE", "ByteSize": "SIZE"}
 
 
@@ -25,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             options.pop("run")(**options)
     except Error as error:
         print(f"hyperred: {error.with_options}", file=sys.stderr)
-        return 1
+        return _NO_FACTS if isinstance(error, NoFactsError) else 1
     except KeyboardInterrupt:
         print("\nhyperred: interrupted. Finished work is kept, and the same command resumes it.", file=sys.stderr)
         return 130

@@ -10,10 +10,9 @@ from pydantic import ValidationError
 from hyperred.extraction.formats import FORMATS, format_of
 from hyperred.parameters import Extracting
 from hyperred_build.corpora.files import document_files
-from hyperred_build.engine.folder import FORMAT_VERSION, BuildFolder
+from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.errors import BuildError
 from hyperred_build.migrations import migrated_settings
-from hyperred_build.pipeline import held
 from hyperred_build.settings import Settings, Tagging
 
 _THRESHOLD, _THRESHOLD_IF_NEW = 0.85, 0.93
@@ -100,10 +99,7 @@ def _files_of(location: Path) -> list[Path]:
 
 
 def _settings_of(build: BuildFolder) -> Settings:
-    if build.require_finished().hyperred_format != FORMAT_VERSION:
-        with held(build):  # which migrates it
-            pass
-    return Settings(**migrated_settings(build.describe()), out=build.root)
+    return Settings(**migrated_settings(build.require_finished()), out=build.root)
 
 
 def _threshold(asked: Extracting, settings: Settings) -> float:

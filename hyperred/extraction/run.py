@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from cubere.errors import require_training_extra
 from cubere.storage.files import replacing
 from hyperred.extraction.comparing import Compare
@@ -24,9 +26,9 @@ from hyperred_build.engine.run import Run
 from hyperred_build.engine.stage import Stage
 from hyperred_build.engine.tables import Tables
 from hyperred_build.errors import BuildError
-from hyperred_build.graphs.earlier import GRAPH_STAGES
+from hyperred_build.graphs.earlier import GRAPH_STAGES, has_every_item
+from hyperred_build.migrations import RENAMED_TABLES, UpgradePages
 from hyperred_build.pipeline import held, prepared
-from hyperred_build.settings import Settings
 from hyperred_build.stages.joins import Index
 
 
@@ -52,7 +54,8 @@ def extract(request: Request, execute: Executor = run_here) -> Extracted:
     predict = Predict(settings, asked.model.resolve(), asked.min_confidence)
     verifier = assembly.verifier(settings.model_copy(update={"out": asked.build}))  # as the build has taught it
     resolve = Resolve(settings, assembly.coreference(settings), verifier, bool(asked.build))
-    compare = Compare(settings, asked.new, is_own_graph, is_own_graph or _read_a_dump(request.built))
+    is_whole = bool(asked.build and has_every_item(BuildFolder(asked.build)))
+    compare = Compare(settings, asked.new, is_own_graph, is_whole)
     try:
         prepared([*before, resolve, predict])
         labels = FindLabels(settings, [*predict.load().relations, *predict.load().qualifiers])
@@ -67,6 +70,13 @@ def extract(request: Request, execute: Executor = run_here) -> Extracted:
             extracted = _write(request, run, is_wikidata=not is_own_graph)
             if not asked.work:
                 shutil.rmtree(folder.root, ignore_errors=True)
+    except (BuildError, OSError, duckdb.Error):
+        if all(file.path.exists() for files in given.files.values() for file in files):
+            raise
+        raise BuildError(
+            f"The build in {asked.build} was changed or moved while it was being read. Nothing was written. "
+            "Run the command again: it reuses the work that still applies."
+        ) from None
     finally:
         loaded.cache_clear()
     return extracted
@@ -84,24 +94,19 @@ def _up_to_the_links(request: Request) -> tuple[Tables, list[Stage[Any]]]:
 
     def tables_of(*stages: str) -> Tables:
         shards = {name: description.shards[name] for name in stages if name in description.shards}
-        return Run(folder, done={name: folder.require_shards(name, listed) for name, listed in shards.items()}).tables
+        run = Run(folder, done={name: folder.require_shards(name, listed) for name, listed in shards.items()})
+        return Tables({RENAMED_TABLES.get(table, table): files for table, files in run.tables.files.items()})
 
     graph = tables_of(*GRAPH_STAGES)
     if request.asked.input:
         lexicon = Tables({"earlier_lexicon": tables_of(Index.name).files["lexicon"]})
         return graph | lexicon, [ReadSources(settings), *linking]
     read = graph | tables_of(assembly.corpus(built).name)
+    if description.hyperred_format == 1:
+        return read, [UpgradePages(settings, description.is_sample), *linking]
     if settings.linker != built.linker or any(description.code.get(each.name) != each.code() for each in linking):
         return read, linking
     return read | tables_of(*(each.name for each in linking)), []
-
-
-def _read_a_dump(built: Settings | None) -> bool:
-    """Tell whether a build, or the one that it took its graph from, read Wikidata from files rather than live."""
-    earlier = [BuildFolder(path) for path in (built.graph if built else ())]
-    return bool(built and built.wikidata) or any(
-        folder.is_finished() and folder.describe().settings.get("wikidata") for folder in earlier
-    )
 
 
 def _write(request: Request, run: Run, *, is_wikidata: bool) -> Extracted:

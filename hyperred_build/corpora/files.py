@@ -51,6 +51,11 @@ def read_documents(locations: Iterable[Path], dropped: Counter[str]) -> Iterator
 
 def document_files(location: Path) -> list[Path]:
     """Return the file that is named, or those of a folder's files that hold documents."""
+    if _is_a_build(location) or (location.name == "dataset" and _is_a_build(location.parent)):
+        raise BuildError(
+            f"{location} holds a build's results, and no documents. "
+            "To extract from a build's own documents, name it with --build and give no --input."
+        )
     return _chosen(_files_under(location, Counter()), location) if location.is_dir() else [location]
 
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from hyperred_build.engine.manifest import Counts, ShardRecord
 from hyperred_build.engine.progress import warn
 from hyperred_build.engine.stage import Output, Stage
 from hyperred_build.engine.tables import Tables
-from hyperred_build.errors import BuildError
+from hyperred_build.errors import BEYOND_THE_LIMIT, BuildError
 from hyperred_build.rows import Page, Redirect
 from hyperred_build.sources.records import require_legible, tidy
 
@@ -57,7 +58,9 @@ class ReadDocuments(Stage[Batch]):
 
     def shards(self, tables: Tables) -> Iterator[Batch]:
         folder, dropped = BuildFolder(self.settings.folder), Counter[str]()
-        for documents in batched(read_documents(self.settings.documents, dropped)):
+        for documents in batched(
+            _first(read_documents(self.settings.documents, dropped), self.settings.limit, dropped)
+        ):
             path, encoded = folder.scratch_path(), msgspec.msgpack.encode(documents)
             path.write_bytes(encoded)
             yield Batch(path, hashlib.sha256(encoded).hexdigest(), dict(dropped))
@@ -86,6 +89,12 @@ class ReadDocuments(Stage[Batch]):
         for reason, count in counts.dropped.items():
             if reason.startswith(UNREAD_FOLDER):
                 warn(f"Passing over {count:,} as '{reason}'.")
+
+
+def _first(documents: Iterator[RawDocument], limit: int | None, dropped: Counter[str]) -> Iterator[RawDocument]:
+    yield from islice(documents, limit)
+    for _ in documents:
+        dropped[BEYOND_THE_LIMIT] += 1
 
 
 def batched(documents: Iterable[RawDocument]) -> Iterator[list[RawDocument]]:

@@ -73,6 +73,11 @@ def _parse(xml: bytes) -> RawPage:
         raise Skip("malformed page: XML") from None
 
 
+def redirect_target(page: RawPage) -> str | None:
+    written = _REDIRECT.match(page.wikitext)
+    return page.redirect or (written[1] if written else None)
+
+
 def page_row(
     page: RawPage,
     origin: str,
@@ -86,8 +91,7 @@ def page_row(
     title = normalise_title(page.title)
     if not title or not 0 <= max(page.page_id, page.revision_id) < 2**63:
         raise Skip("malformed page: title or id")
-    written = _REDIRECT.match(page.wikitext)
-    if target := page.redirect or (written and written[1]):
+    if target := redirect_target(page):
         return Redirect(title, normalise_title(target))
     if title.endswith("(disambiguation)") or _DISAMBIGUATION.search(page.wikitext):
         raise Skip("disambiguation page")

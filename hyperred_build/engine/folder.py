@@ -1,5 +1,6 @@
 """A build folder: where things are, who may write there, and how a file gets in whole or not at all."""
 
+import os
 import shutil
 import uuid
 from collections.abc import Iterator, Sequence
@@ -12,17 +13,11 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from hyperred_build.engine.manifest import ShardRecord
+from hyperred_build.engine.moving import moved_along
 from hyperred_build.engine.swap import finish_swap, flush_to_disk, newest, swap_in
 from hyperred_build.errors import BuildError
 
 FORMAT_VERSION = 2
-
-
-class FollowedFile(msgspec.Struct):
-    """A TOML file of settings that some run named. Later runs take up what changes in it."""
-
-    values: dict[str, Any]  # as last read, with those of its preset
-    decides: list[str]  # the settings that nothing has overridden since
 
 
 class InputFile(msgspec.Struct):
@@ -41,9 +36,10 @@ class Description(msgspec.Struct, kw_only=True):
     """The contents of `build.json`: what marks a folder as a build, and what its last finished run was made of."""
 
     hyperred_format: int
+    location: str = ""  # where the folder was, which tells whether it has been moved or copied since
     is_sample: bool = False
+    has_every_item: bool | None = None  # or only those that a live build fetched. Earlier releases did not say.
     settings: dict[str, Any] = {}
-    files: dict[str, FollowedFile] = {}  # by path
     inputs: list[InputFile] = []
     code: dict[str, str] = {}  # the identity of each stage's code
     shards: dict[str, list[str]] = {}  # the fingerprints of each stage
@@ -108,7 +104,22 @@ class BuildFolder:
             raise BuildError(f"{self.root} is not a build folder: it has no build.json from hyperred.") from None
         if description.hyperred_format > FORMAT_VERSION:
             raise BuildError(f"{self.root} was built by a newer hyperred. Upgrade to open it.")
-        return description
+        return self._as_from_here(description)
+
+    def _as_from_here(self, description: Description) -> Description:
+        """Return the description with the paths of those inputs that were moved or copied along with the folder."""
+        old, new = Path(description.location or self.root.absolute()), self.root.absolute()
+        if os.path.realpath(old) == os.path.realpath(new):
+            return msgspec.structs.replace(description, location=os.path.normpath(old))
+        return msgspec.structs.replace(
+            description,
+            location=os.path.normpath(new),
+            settings={name: moved_along(value, old, new) for name, value in description.settings.items()},
+            inputs=[
+                InputFile(moved_along(file.path, old.resolve(), new.resolve()), file.size)
+                for file in description.inputs
+            ],
+        )
 
     def is_finished(self) -> bool:
         try:

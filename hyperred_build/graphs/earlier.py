@@ -12,7 +12,6 @@ from hyperred_build.engine.tables import Tables
 from hyperred_build.errors import BuildError
 from hyperred_build.migrations import RENAMED_TABLES
 from hyperred_build.settings import Settings
-from hyperred_build.sources.dumps import WIKIDATA
 from hyperred_build.sources.records import is_table
 
 GRAPH_STAGES = ("wikidata", "graph")
@@ -42,7 +41,7 @@ class ReuseGraph(Stage[EarlierShard]):
         (named,), source = self.settings.graph, _source(self.settings)
         if source.root != named:
             warn(f"{named} is no longer a finished build. The graph that came from it stays.")
-        elif (source.fetched / WIKIDATA.fetched_name).exists():
+        elif has_every_item(source) is False:
             warn(f"{named} was built live, so it holds only the part of Wikidata that its own articles needed.")
         return earlier_shards(self.settings)
 
@@ -61,6 +60,24 @@ def earlier_shards(settings: Settings) -> list[EarlierShard]:
     shards = folder.require_finished().shards
     stage = next(name for name in GRAPH_STAGES if name in shards)
     return [_shard(folder, record) for record in folder.require_shards(stage, shards[stage])]
+
+
+def reads_every_item(settings: Settings) -> bool | None:
+    """Tell whether a build with these settings has its graph whole, and not just the part that a live build fetched."""
+    return has_every_item(_source(settings)) if names_a_build(settings) else not settings.fetches_wikidata
+
+
+def has_every_item(folder: BuildFolder) -> bool | None:
+    """Tell the same of a finished build. One that does not record it is asked for its source, and None means gone."""
+    description = folder.require_finished()
+    if description.has_every_item is not None:
+        return description.has_every_item
+    if "wikidata" in description.shards:
+        return bool(description.settings["wikidata"])
+    if any("equivalents" in record.files for record in folder.require_shards("graph", description.shards["graph"])):
+        return True
+    source = BuildFolder(Path(description.settings["graph"][0]))
+    return has_every_item(source) if source.is_finished() and source != folder else None
 
 
 def _source(settings: Settings) -> BuildFolder:

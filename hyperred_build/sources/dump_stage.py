@@ -13,7 +13,7 @@ from hyperred_build.engine.manifest import Counts, ShardRecord
 from hyperred_build.engine.progress import warn
 from hyperred_build.engine.stage import Stage
 from hyperred_build.engine.tables import Tables
-from hyperred_build.errors import BuildError
+from hyperred_build.errors import BEYOND_THE_LIMIT, BuildError
 from hyperred_build.sources.cuts import segments, with_gzip_index
 from hyperred_build.sources.dumps import FORMATS, DumpFormat, choose_dumps
 from hyperred_build.sources.segment import Segment
@@ -46,7 +46,7 @@ class DumpStage(Stage[Segment]):
             by_file.setdefault(segment.path, []).append(record)
         for path, records in by_file.items():
             counts = Counts.total(records)
-            if not any(counts.written[table] for table in self.must_yield):
+            if not any(counts.written[table] for table in self.must_yield) and not counts.dropped[BEYOND_THE_LIMIT]:
                 raise BuildError(f"{path} yields no {self.must_yield[0]}: {_explain(counts.dropped)}")
 
     def _chosen(self) -> tuple[list[Path], dict[Path, str]]:

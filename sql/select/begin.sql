@@ -1,7 +1,7 @@
 -- One row per aligned fact. Each later step gives a reason in `dropped` to some of the rows that have none yet.
 CREATE TABLE selection AS
 SELECT
-    alignments.*,
+    alignments.* REPLACE (coalesce(first_fact_id, alignments.fact_id) AS fact_id),
     title,
     section,
     relations.name AS relation,
@@ -24,6 +24,7 @@ JOIN sentences USING (sentence_id)
 JOIN properties AS relations ON relations.property_id = relation_id
 JOIN properties AS qualifiers ON qualifiers.property_id = qualifier_id
 JOIN scores USING (fact_id)
+LEFT JOIN renamed USING (fact_id)
 LEFT JOIN inherited ON key = fact_of(sentence, head_id, relation_id, tail_id, qualifier_id, value);
 
 CREATE VIEW kept AS FROM selection WHERE dropped IS NULL;

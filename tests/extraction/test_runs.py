@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 import hyperred
@@ -6,6 +8,7 @@ from hyperred.extraction import formats
 from hyperred.extraction.predicting import Predict
 from hyperred.extraction.resolving import Resolve
 from hyperred_build.engine.identity import reached_by
+from tests.world import build
 
 TEXT, FACT = "Ada Vey won the Heron Medal in 1960.", "Ada Vey | award | Heron Medal | when | 1960"
 
@@ -57,6 +60,28 @@ def test_a_build_is_neither_written_over_nor_worked_in(extract, graph):
         extract([TEXT], out=str(graph.out / "dataset/train.json"))
     with pytest.raises(hyperred.Error, match="holds a build"):
         extract([TEXT], work=graph.out)
+
+
+@pytest.mark.parametrize("name", ["", "dataset"])
+def test_a_builds_card_is_no_document(extract, graph, name):
+    with pytest.raises(hyperred.Error, match="holds a build's results"):
+        extract([], input=graph.out / name)
+
+
+def test_a_build_that_changes_meanwhile_is_named_as_the_cause(extract, model, graph, tmp_path):
+    changing = shutil.copytree(graph.out, tmp_path / "changing")
+    model.extract = lambda sentences, threshold=None: shutil.rmtree(changing / "tables") or [{}] * len(sentences)
+    with pytest.raises(hyperred.Error, match="changed or moved while it was being read"):
+        extract([TEXT], build=changing)
+
+
+def test_what_is_new_does_not_depend_on_the_build_that_gave_the_graph(extract, graph, tmp_path):
+    source = shutil.copytree(graph.out, tmp_path / "source")
+    (tmp_path / "ada.txt").write_text("Ada Vey was Mayor of Orby from 1950 to 1954.")
+    later = build(documents=tmp_path / "ada.txt", graph=source, out=tmp_path / "later", min_count=1)
+    shutil.rmtree(source)
+    text, fact = (words.replace("Ada Vey", "Nora Quill") for words in (TEXT, FACT))
+    assert [statement["known"] for statement in extract([text], fact, build=later.out, new=True)] == ["no"]
 
 
 def test_the_command_reads_a_folder_and_says_what_it_wrote(model, graph, tmp_path, capsys):

@@ -1,3 +1,4 @@
+import json
 import shutil
 from itertools import count
 from pathlib import Path
@@ -115,5 +116,15 @@ def test_a_model_is_called_stale_until_another_is_trained_and_a_real_folder_is_k
     assert "earlier dataset" not in printed("--max-per-label", "99")
     assert "earlier dataset" in printed("--resplit", "--seed", "1")
     assert "earlier dataset" in printed() and "earlier dataset" in (built.out / "report.html").read_text()
+    assert "The model is in" in (said := printed("--resplit", "--seed", "0")) and "earlier dataset" not in said
+    assert "earlier dataset" in printed("--resplit", "--seed", "1")
     assert "earlier dataset" not in printed("--train")
     assert built.report["training"]["model"] == "span"
+
+
+def test_a_quiet_export_still_says_that_newer_code_would_find_other_facts(built, capsys):
+    description = json.loads((built.out / "build.json").read_text())
+    description["code"]["tag"] = "older"
+    (built.out / "build.json").write_text(json.dumps(description))
+    assert main(["export", str(built.out), "--quiet"]) == 0
+    assert capsys.readouterr().err.count("The code of tag has changed") == 1

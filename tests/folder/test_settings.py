@@ -4,9 +4,12 @@ from datetime import date
 
 import pytest
 
+import hyperred
+from hyperred.cli import main
 from hyperred_build.errors import BuildError
 from hyperred_build.plan import Plan
 from hyperred_build.settings import Settings
+from tests.publishing.reading import assert_adds_up
 from tests.world import World, build, export
 
 
@@ -29,34 +32,57 @@ def test_a_build_starts_from_the_folders_settings_and_says_so(world, built, caps
 
 
 def test_what_concerns_one_run_is_not_remembered(world, built):
-    world.build(resplit=True, overwrite=True, contact="ada@orby.ac.uk")
+    world.build(resplit=True, overwrite=True)
     settings = Plan.for_build(out=built.out).settings
-    assert (settings.resplit, settings.overwrite, settings.contact) == (False, False, None)
+    assert (settings.resplit, settings.overwrite) == (False, False)
+    assert "contact" not in Settings(contact="ada@orby.ac.uk").remembered()
 
 
-def test_settings_from_a_file_follow_it_unless_they_were_overridden(world, tmp_path):
-    world.laureates(10)
-    config = tmp_path / "build.toml"
-    config.write_text("max_per_statement = 3\nmax_per_label = 50\nnegatives = 1\ncoref = 'none'")
-    built = world.build(config=config, negatives=2)
-
-    config.write_text("max_per_statement = 4\ntest_after = 2999")
-    export(built.out)
-    expected = {"max_per_statement": 4, "max_per_label": 0, "negatives": 2, "test_after": "2999-12-31"}
-    assert built.report["settings"].items() >= (expected | {"coref": "none"}).items()
-    assert world.build().report["settings"].items() >= (expected | {"coref": "rules"}).items()
-
-    config.unlink()
-    assert export(built.out).report["settings"].items() >= expected.items()
-
-
-def test_a_files_preset_follows_it_too(built, tmp_path):
+def test_a_file_applies_when_it_is_named_and_its_values_then_stay(built, tmp_path):
     config = tmp_path / "export.toml"
-    config.write_text("preset = 'paper'\nmax_per_statement = 7")
-    settings = export(built.out, config=config).report["settings"]
-    assert (settings["verify"], settings["max_per_statement"], settings["linker"]) == ("none", 7, "embedded")
-    config.write_text("max_per_statement = 7")
-    assert export(built.out).report["settings"].items() >= {"relations": [], "shared_statements": False}.items()
+    config.write_text("preset = 'paper'\nmax_per_statement = 7\nnegatives = 1")
+    expected = {"verify": "none", "max_per_statement": 7, "negatives": 2, "linker": "embedded"}
+    assert export(built.out, config=config, negatives=2).report["settings"].items() >= expected.items()
+    config.write_text("max_per_statement = 4")
+    assert Plan.for_build(out=built.out).settings.model_dump().items() >= expected.items()
+    named = Plan.for_build(config, out=built.out).settings
+    assert (named.max_per_statement, named.verify) == (4, "none")
+
+
+@pytest.mark.parametrize(
+    ("given", "needed"),
+    [
+        ({"depth": 2}, "--depth applies only with --category"),
+        ({"refresh": True}, "--category or --titles"),
+        ({"date_order": "day-first"}, "your own tables"),
+        ({"licence": "mit"}, "--documents or --graph"),
+        ({"corenlp_url": "http://127.0.0.1:1"}, "--coref corenlp"),
+        ({"complete_only": True, "verify": "none"}, "a verifier"),
+        ({"documents": "notes", "wikipedia": "", "sections": "all"}, "Wikipedia as the corpus"),
+    ],
+)
+def test_a_given_setting_that_cannot_apply_is_refused(world, given, needed):
+    with pytest.raises(BuildError, match=needed):
+        Plan.for_build(**world.write() | given)
+
+
+def test_no_remembered_default_or_machine_wide_setting_is_refused(built, tmp_path, monkeypatch):
+    export(built.out, complete_only=True)
+    (tmp_path / "machine.toml").write_text("contact = 'ada@orby.ac.uk'")
+    monkeypatch.setenv("HYPERRED_DEFAULTS", str(tmp_path / "machine.toml"))
+    settings = Plan.for_build(out=built.out, verify="none", threshold=0.5, depth=0, refresh=False, licence="").settings
+    assert settings.complete_only and settings.contact
+
+
+def test_a_limit_takes_the_first_articles_of_dumps_and_every_redirect(world):
+    world.laureates(6)
+    world.pages = [page.replace("[[Orby Prize]]", "[[The Orby|award]]") for page in world.pages]
+    world.page("The Orby", "", redirect="Orby Prize")
+    world.spread(3)
+    built = world.build(limit=4, verify="none")
+    assert sorted(built.column("SELECT title FROM facts")) == [f"Ada Vey{number}" for number in (1, 2, 3, 4)]
+    assert built.report["stages"]["wikipedia"]["dropped"] == {"beyond the limit on documents": 2}
+    assert_adds_up(built)
 
 
 def test_a_preset_applies_however_the_settings_are_made():
@@ -103,6 +129,14 @@ def test_no_run_replaces_a_dataset_with_an_empty_one(world, built):
             run()
     assert (built.exported, built.report) == before
     assert export(built.out).exported == before[0]
+
+
+def test_a_run_without_facts_has_an_exit_status_of_its_own(world):
+    world.laureates(2)
+    assert main([*world.arguments(), "--workers=1", "--min-count=99"]) == 3
+    assert main([*world.arguments(), "--wikidata=missing.json"]) == 1
+    with pytest.raises(hyperred.NoFactsError):
+        hyperred.export(world.out)
 
 
 def test_a_path_that_duckdb_cannot_write_to_is_refused_before_any_work(world, tmp_path):

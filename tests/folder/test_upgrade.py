@@ -139,9 +139,11 @@ def test_a_checkpoint_predicts_what_it_predicted(released, old, tmp_path, capsys
 
     (tmp_path / "new.txt").write_text("Eva Dorn10 was Mayor of Orby from 1930 to 1941.")
     out, source = tmp_path / "new.jsonl", tmp_path / "new.txt"
+    before = {path: path.read_bytes() for path in old.out.rglob("*") if path.is_file()}
     for given in ([f"--input={source}"], []):
         assert hyperred(["extract", str(tmp_path / "model"), f"--build={old.out}", f"--out={out}", *given]) == 0
     assert "yes" in {json.loads(line)["known"] for line in out.read_text().splitlines()}
+    assert before == {path: path.read_bytes() for path in old.out.rglob("*") if path.is_file()}
 
 
 @pytest.mark.slow

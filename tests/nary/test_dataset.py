@@ -7,6 +7,7 @@ import pytest
 from cubere.nary.data import read_splits
 from cubere.nary.paths import ShortestPaths
 from hyperred.cli import main
+from hyperred_build.datasets.nary.dataset import load_settings
 from hyperred_build.datasets.nary.stages import BOUNDS
 from hyperred_build.errors import BuildError
 from tests.nary.worlds import dropped, facts, family, files, nary
@@ -179,14 +180,15 @@ def test_an_export_and_a_rebuild_keep_the_table_files_and_shards(families, capsy
 )
 def test_a_run_that_fails_says_why_and_keeps_the_last_dataset(families, capsys, options, message):
     rows, written = nary(families).rows("FROM nary_examples"), files(families)
-    assert main(["nary", str(families.out), "--workers", "1", "--parser", str(families.parser), *options]) == 1
+    status = main(["nary", str(families.out), "--workers", "1", "--parser", str(families.parser), *options])
+    assert status == (3 if "wf-20k" in options else 1)
     assert message in capsys.readouterr().err
     assert (Built(families.out).rows("FROM nary_examples"), files(families)) == (rows, written)
 
 
 def test_a_build_with_no_other_facts_points_to_this_command(world, capsys):
     family(world)
-    assert main([*world.arguments(), "--workers=1"]) == 1
+    assert main([*world.arguments(), "--workers=1"]) == 3
     assert f"`hyperred nary {world.out}`" in capsys.readouterr().err
     assert main(["nary", str(world.out), "--workers=1", f"--parser={world.parser}"]) == 0
     assert len(facts(world)) == 1
@@ -200,7 +202,7 @@ def test_definitions_that_find_nothing_are_answered_with_some_that_do(world, tmp
     world.state(ada, "P166", prize, {"P1706": other})
     world.state(ada, "P39", office, {"P1365": other})
     world.build_tables()
-    assert main(["nary", str(world.out), "--workers=1", f"--parser={world.parser}"]) == 1
+    assert main(["nary", str(world.out), "--workers=1", f"--parser={world.parser}"]) == 3
     message, _, definitions = capsys.readouterr().err.partition("give that to --relations:")
     assert "--relations honours finds facts of SharedPrize (1)." in message and "--relations wf-20k" not in message
     assert not (world.out / "nary").exists()
@@ -211,5 +213,18 @@ def test_definitions_that_find_nothing_are_answered_with_some_that_do(world, tmp
 
 def test_a_build_in_which_nothing_would_find_a_fact_says_so(world, capsys):
     world.laureates(1)
-    assert main(["nary", str(world.build().out), "--workers=1", f"--parser={world.parser}"]) == 1
+    assert main(["nary", str(world.build().out), "--workers=1", f"--parser={world.parser}"]) == 3
     assert "No shipped definition" in capsys.readouterr().err
+
+
+def test_a_folder_remembers_its_relations_and_its_other_settings(families, tmp_path, capsys):
+    (tmp_path / "kin.toml").write_text(
+        "[Kin]\narguments = ['child', 'father', 'mother']\nstatements = ['child P22 father', 'child P25 mother']"
+    )
+    nary(families, "--relations", tmp_path / "kin.toml", "--negatives", 2)
+    before = files(families)
+    assert main(["nary", str(families.out), "--workers=1"]) == 0
+    assert files(families) == before
+    assert "relations = Kin" in capsys.readouterr().err
+    settings = load_settings(families.out, relations="", negatives="")
+    assert (settings.patterns[0].relation, settings.negatives_per_fact) == ("CastAs", 30)

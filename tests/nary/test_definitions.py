@@ -58,7 +58,7 @@ def test_a_graph_of_ones_own_is_offered_a_definition_that_finds_its_facts(tmp_pa
     graph.write_text(f"head,relation,tail,qualifier,value\n{rows}")
     built = build(documents=documents, graph=graph, out=tmp_path / "build", verify="none", min_count=1)
     nary = ["nary", str(built.out), f"--parser={parser}", "--workers=1"]
-    assert main(nary) == 1
+    assert main(nary) == 3
     mine.write_text(capsys.readouterr().err.partition("give that to --relations:")[2])
     assert main([*nary, f"--relations={mine}"]) == 0
     assert built.rows("SELECT count(*) FROM nary_examples WHERE relation IS NOT NULL") == [(10,)]

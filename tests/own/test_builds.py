@@ -100,6 +100,11 @@ def test_the_folder_remembers_its_inputs_and_refuses_others(built, tmp_path):
             build(out=built.out, **replacement)
 
 
+def test_a_limit_takes_the_first_documents(built):
+    assert build(out=built.out, limit=1).facts("facts") == {fact for fact in FACTS if fact[0] == "She"}
+    assert built.report["stages"]["documents"]["dropped"] == {"beyond the limit on documents": 4}
+
+
 def test_shards_change_no_fact_and_a_changed_document_redoes_its_own(tmp_path, monkeypatch):
     monkeypatch.setattr(own, "BATCH_CHARACTERS", 1)
     settings = write(tmp_path)

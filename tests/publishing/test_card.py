@@ -103,9 +103,11 @@ def test_the_card_gives_figures_and_taggers_and_owns_up_to_distant_supervision(w
     assert "all distantly supervised" in text
 
 
-def test_nothing_published_holds_a_local_path_or_a_password(world):
+def test_nothing_published_holds_a_local_path_or_a_password(world, monkeypatch):
     world.laureates(2)
-    built = world.build(spotlight_url="http://ada:hunter2@127.0.0.1:2222")
+    (world.folder / "machine.toml").write_text("spotlight_url = 'http://ada:hunter2@127.0.0.1:2222'")
+    monkeypatch.setenv("HYPERRED_DEFAULTS", str(world.folder / "machine.toml"))
+    built = world.build()
     published = b"".join([*built.exported.values(), (built.out / "report.html").read_bytes()]).decode()
     assert "pages.xml" in published
     assert str(world.folder) not in published and "hunter2" not in published

@@ -1,10 +1,11 @@
-"""What a folder remembers of its splits: three tables in `splits/`, which selection reads.
+"""What a folder remembers of its splits: four tables in `splits/`, which selection reads.
 
 | `ledger`    | the split of every article, sentence and statement that the folder has ever dealt |
 | `inherited` | the same of the build that `splits_from` names, with the lines of its dev and test |
 | `excluded`  | the sentences of the files that `exclude` names |
+| `renamed`   | the first `fact_id` of each fact whose document has changed its id |
 
-The last two are copies, so nothing that happens to their sources can change this folder's dataset.
+`inherited` and `excluded` are copies, so nothing that happens to their sources can change this folder's dataset.
 """
 
 import shutil
@@ -20,7 +21,8 @@ from cubere.data import DataError, read_sentences
 from hyperred_build.datasets.hyperrelational.report import Report
 from hyperred_build.engine import database
 from hyperred_build.engine.contents import contents_hash
-from hyperred_build.engine.folder import BuildFolder
+from hyperred_build.engine.folder import BuildFolder, Description
+from hyperred_build.engine.run import Run
 from hyperred_build.engine.tables import TableFile, Tables, TableWriter, schema_of
 from hyperred_build.errors import BuildError
 from hyperred_build.settings import Settings
@@ -39,8 +41,15 @@ class Excluded(NamedTuple):
     text: str
 
 
+class Renamed(NamedTuple):
+    fact_id: str
+    first_fact_id: str
+    document_id: str
+    earlier_document_id: str
+
+
 def gather(folder: BuildFolder, settings: Settings, earlier: dict[str, Any]) -> Tables:
-    """Return the three tables for a run, given the settings of the last one."""
+    """Return the first three tables for a run, given the settings of the last one."""
     paths = {table: folder.splits / f"{table}.parquet" for table in TABLES}
     if earlier and not settings.resplit and not all(path.is_file() for path in paths.values()):
         raise BuildError(
@@ -49,6 +58,7 @@ def gather(folder: BuildFolder, settings: Settings, earlier: dict[str, Any]) -> 
     copied = (
         [Excluded(**row) for row in pq.read_table(paths["excluded"]).to_pylist()] if paths["excluded"].exists() else []
     )
+    copied = [_moved(row, earlier.get("exclude", [])) for row in copied]
     paths["excluded"] = write_rows(folder.scratch_path(), Excluded, sorted(set(_excluded(settings.exclude, copied))))
     if settings.resplit or not earlier:
         paths["ledger"] = write_rows(folder.scratch_path(), Entry, [])
@@ -62,9 +72,28 @@ def gather(folder: BuildFolder, settings: Settings, earlier: dict[str, Any]) -> 
     return Tables({table: [TableFile(path, contents_hash(path))] for table, path in paths.items()})
 
 
+def follow_renames(folder: BuildFolder, settings: Settings, earlier: Description, run: Run) -> Tables:
+    """Return the table `renamed` for a run that has aligned its facts.
+
+    Judgements go by `fact_id`, which is a hash of the document's id among other things.
+    """
+    path = folder.splits / "renamed.parquet"
+    if not path.exists():
+        path = write_rows(folder.scratch_path(), Renamed, [])
+    selected = [shard for shard in earlier.shards.get("select", ()) if folder.finished("select", shard)]
+    if selected and earlier.shards["align"] != run.fingerprints["align"]:
+        tables, spill = run.tables.among("alignments"), folder.scratch_path()
+        with database.connect(tables, spill=spill, threads=settings.worker_count, memory=settings.memory) as connection:
+            database.create_view(connection, "earlier_facts", [folder.table_file("aligned_facts", *selected)])
+            database.create_view(connection, "earlier_renamed", [path])
+            rows = database.fetch_rows(connection.execute(database.sql("splits/renamed")))
+            path = write_rows(folder.scratch_path(), Renamed, map(Renamed._make, rows))
+    return Tables({"renamed": [TableFile(path, contents_hash(path))]})
+
+
 def save(tables: Tables, destination: Path) -> None:
     destination.mkdir()
-    for table in TABLES:
+    for table in (*TABLES, "renamed"):
         shutil.copyfile(tables.files[table][0].path, destination / f"{table}.parquet")
 
 
@@ -114,6 +143,14 @@ def write_rows(path: Path, row_type: type, rows: Iterable[object]) -> Path:
     writer.add(rows)
     writer.close()
     return path
+
+
+def _moved(row: Excluded, sources: list[str]) -> Excluded:
+    """Return the row under the path that its file has now, if the file was moved along with the folder."""
+    if row.source in sources:
+        return row
+    namesakes = (source for source in sources if Path(source).name == Path(row.source).name)
+    return row._replace(source=next(namesakes, row.source))
 
 
 def _excluded(sources: list[Path], copied: list[Excluded]) -> Iterator[Excluded]:

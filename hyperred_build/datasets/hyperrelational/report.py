@@ -29,6 +29,11 @@ _TO_TRY = {
 }
 
 
+class Trained(msgspec.Struct):
+    split_hashes: list[str]
+    training: dict[str, Any]
+
+
 class Report(msgspec.Struct, kw_only=True):
     hyperred_format: int = FORMAT_VERSION
     settings: dict[str, Any]
@@ -39,6 +44,7 @@ class Report(msgspec.Struct, kw_only=True):
     repeated_wordings: int = 0  # test sentences that are one of train with other names and numbers
     training: dict[str, Any] | None = None  # the folder and the scores of the model last trained on these splits
     model_is_stale: bool = False  # `model` was trained on earlier splits
+    stale_training: Trained | None = None  # which those were, and its scores, for when they come back
 
     @classmethod
     def read(cls, path: Path) -> Self | None:
@@ -75,11 +81,18 @@ class Report(msgspec.Struct, kw_only=True):
         """Whether people judged dev and test, in this build or in the one whose splits it took."""
         return self.settings["verified"] or "facts verified in the earlier build" in self.stages["select"]["in"]
 
+    @property
+    def split_hashes(self) -> list[str]:
+        return [split.sha256 for split in self.splits.values()]
+
     def follow(self, earlier: "Report", *, has_model: bool) -> None:
-        """Keep the scores of the last report if they are of these very splits. If not, the model is stale."""
-        is_same = [split.sha256 for split in earlier.splits.values()] == [each.sha256 for each in self.splits.values()]
-        self.training = earlier.training if is_same else None
-        self.model_is_stale = has_model and (earlier.model_is_stale or not is_same)
+        """Take the scores of the model last trained if they are of these very splits. If not, the model is stale."""
+        last = Trained(earlier.split_hashes, earlier.training) if earlier.training else earlier.stale_training
+        if last and last.split_hashes == self.split_hashes:
+            self.training = last.training
+        else:
+            self.model_is_stale = has_model and (earlier.model_is_stale or earlier.split_hashes != self.split_hashes)
+            self.stale_training = last if has_model else None
 
     def where_facts_were_lost(self) -> str | None:
         return where_facts_were_lost(self.stages)

@@ -44,6 +44,7 @@ class Select(SqlStage):
         "statements",
         "lexicon",
         "properties",
+        "renamed",
         *ledger.TABLES,
     )
     defines = ("aligned_facts", "facts", "negatives", "ledger", "offered")

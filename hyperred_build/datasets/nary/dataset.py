@@ -13,18 +13,22 @@ from cubere.nary.data import NO_RELATION, Entity, StoredExample
 from hyperred_build import pipeline
 from hyperred_build.datasets.hyperrelational.additions import copy_database
 from hyperred_build.datasets.nary.definitions import read_patterns
-from hyperred_build.datasets.nary.stages import NarySettings, NoFacts, stages
+from hyperred_build.datasets.nary.stages import NarySettings, stages
 from hyperred_build.datasets.nary.survey import suggest_relations
 from hyperred_build.engine import database
 from hyperred_build.engine.executors import Executor, run_here
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.progress import warn
+from hyperred_build.engine.progress import console, warn
 from hyperred_build.engine.run import Run
-from hyperred_build.errors import BuildError
+from hyperred_build.errors import NoFacts
 from hyperred_build.migrations import migrated_settings
 
 FORMAT_VERSION = 1
 NAME = "nary"
+
+_USUAL_RELATIONS = "wiki-90k"
+_REMEMBERED = ("patterns", "negatives_per_fact", "parser")
+"""Unless a command asks otherwise, the seed and the splits are the build's, so that no article is in two."""
 
 
 class TupleCounts(msgspec.Struct):
@@ -55,17 +59,38 @@ class NaryReport(msgspec.Struct, kw_only=True):
 def load_settings(
     out: Path, relations: str | None = None, negatives: float | None = None, **given: Any
 ) -> NarySettings:
-    """Return the settings of the build in `out`, and so its taggers, with these over them. None is not given."""
-    recorded = migrated_settings(BuildFolder(out.expanduser().absolute()).require_finished())
-    chosen = (
-        recorded
-        | {"seed": recorded["split_seed"]}
-        | {name: value for name, value in given.items() if value is not None}
-    )
-    patterns = read_patterns(relations or "wiki-90k")
-    return NarySettings.load(
-        **chosen, out=out, patterns=patterns, patterns_were_chosen=bool(relations), negatives_per_fact=negatives
-    )
+    """Lay these settings over the last n-ary dataset's in `out`, and those over its build's. None is not given."""
+    folder = BuildFolder(out.expanduser().absolute())
+    built, usual_patterns = migrated_settings(folder.require_finished()), read_patterns(_USUAL_RELATIONS)
+    given["negatives_per_fact"] = negatives
+    given["patterns"] = None if relations is None else read_patterns(relations or _USUAL_RELATIONS)
+    given = {name: value for name, value in given.items() if value is not None}
+    usual = built | {"seed": built["split_seed"], "patterns": usual_patterns, "out": out}
+    inherited = {name: value for name, value in _last_settings(folder).items() if name not in given}
+    stated = {name: value for name, value in given.items() if value != ""}
+    settings, as_usual = NarySettings.load(**usual | inherited | stated), NarySettings.load(**usual)
+    if unusual := [name for name in inherited if getattr(settings, name) != getattr(as_usual, name)]:
+        console.print(f"Inherited from {folder.root / NAME}: " + "; ".join(_shown(settings, name) for name in unusual))
+    were_chosen = bool(relations) or settings.patterns != usual_patterns
+    return settings.model_copy(update={"patterns_were_chosen": were_chosen})
+
+
+def _last_settings(folder: BuildFolder) -> dict[str, Any]:
+    try:
+        report = msgspec.json.decode((folder.root / NAME / "report.json").read_bytes(), type=NaryReport)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return {}
+    return {name: value for name, value in report.settings.items() if name in _REMEMBERED}
+
+
+def _shown(settings: NarySettings, name: str) -> str:
+    if name == "patterns":
+        return f"relations = {_relation_names(settings)}"
+    return f"{name.removesuffix('_per_fact')} = {getattr(settings, name)}"
+
+
+def _relation_names(settings: NarySettings) -> str:
+    return ", ".join(dict.fromkeys(pattern.relation for pattern in settings.patterns))
 
 
 def build_nary(settings: NarySettings, execute: Executor = run_here) -> NaryReport:
@@ -78,9 +103,9 @@ def build_nary(settings: NarySettings, execute: Executor = run_here) -> NaryRepo
                 shutil.copyfile(ledger.path, aside.splits / "ledger.parquet")
             report = _publish(run, aside, settings)
     except NoFacts:
-        names = ", ".join(dict.fromkeys(pattern.relation for pattern in settings.patterns))
+        names = _relation_names(settings)
         failure = f"No paragraph of this build mentions all three items of a fact of {names}. Nothing was changed."
-        raise BuildError(f"{failure}\n{suggest_relations(settings, execute)}") from None
+        raise NoFacts(f"{failure}\n{suggest_relations(settings, execute)}") from None
     if not report.has_facts_in_every_split:
         advice = "" if settings.patterns_were_chosen else f"\n{suggest_relations(settings, execute)}"
         warn(f"A split has no fact, so no model can be both trained and scored on these files.{advice}")

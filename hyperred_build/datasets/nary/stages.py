@@ -20,7 +20,7 @@ from hyperred_build.engine import database
 from hyperred_build.engine.manifest import Counts, ShardRecord
 from hyperred_build.engine.stage import Output, SqlStage, Stage, TableStage
 from hyperred_build.engine.tables import Tables, arrow_table
-from hyperred_build.errors import BuildError
+from hyperred_build.errors import NoFacts
 from hyperred_build.settings import Settings
 from hyperred_build.stages.tagging import Tag
 
@@ -28,10 +28,6 @@ BOUNDS = {"most_items": 30, "most_tokens": 1000, "most_negatives": 20, "most_par
 """A paragraph's items and tokens, the negatives that it offers, and the paragraphs that one tuple keeps."""
 
 _LARGEST_GROUP = 10
-
-
-class NoFacts(BuildError):
-    """No paragraph has a fact of the definitions."""
 
 
 class NarySettings(Settings):

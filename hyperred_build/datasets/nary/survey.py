@@ -7,11 +7,12 @@ from pathlib import Path
 
 from hyperred_build import pipeline
 from hyperred_build.datasets.nary.definitions import SHIPPED, Pattern, read_patterns, written_id
-from hyperred_build.datasets.nary.stages import NarySettings, NoFacts, finding
+from hyperred_build.datasets.nary.stages import NarySettings, finding
 from hyperred_build.engine import database
 from hyperred_build.engine.executors import Executor
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.progress import console
+from hyperred_build.errors import NoFacts
 
 _MOST_SUGGESTED = 5
 

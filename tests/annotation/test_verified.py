@@ -188,3 +188,5 @@ def test_every_correct_fact_is_kept_whatever_its_label_and_the_cap(built, alone)
     judged = {task.subject.fact_id for sentence in sentences for task in sentence.tasks}
     assert set(built.column("SELECT fact_id FROM facts WHERE split <> 'train'")) == judged
     assert not any("judged correct" in caution for caution in cautions(hyperred.open(built.out).report))
+    with pytest.raises(BuildError, match=r"(?s)no facts.*left as they were"):
+        export(built.out, min_count=999)

@@ -132,7 +132,7 @@ def test_bad_settings_are_named(run, tmp_path, toml, message):
 )
 def test_an_empty_dataset_fails_says_where_the_facts_were_lost_and_can_be_queried(world, run, text, stage):
     world.state(world.item("Vey", text), AWARD, world.item("Prize"), {WHEN: "1950"})
-    assert f"lost at the {stage} stage" in run(*world.arguments(), "--min-count", "10", status=1)
+    assert f"lost at the {stage} stage" in run(*world.arguments(), "--min-count", "10", status=3)
     assert "Vey won" in run("query", world.out, "SELECT text FROM articles")
 
 

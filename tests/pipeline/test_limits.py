@@ -68,7 +68,7 @@ def capped(world, seconds=90, **inputs):
     arguments += [f"--{name}={path}" for name, path in inputs.items()]
     command = [sys.executable, "-c", script, sys.executable, "-m", "hyperred", *arguments, "--workers=1"]
     result = subprocess.run(command, preexec_fn=cap, capture_output=True, text=True)
-    assert result.returncode in (0, 1)
+    assert result.returncode in (0, 1, 3)
     assert "Traceback" not in result.stderr
     return result
 

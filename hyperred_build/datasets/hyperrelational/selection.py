@@ -16,7 +16,7 @@ from hyperred_build.engine.database import fetch_rows, scalar, sql
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.stage import Output, SqlStage
 from hyperred_build.engine.tables import Tables, arrow_table
-from hyperred_build.errors import BuildError
+from hyperred_build.errors import BuildError, NoFacts
 from hyperred_build.settings import Selection
 from hyperred_build.verifiers.facts import FIRMLY_REJECTED_BELOW, UNSURE_BELOW, UNSURE_FROM
 
@@ -90,6 +90,11 @@ class Select(SqlStage):
         return review_tables(BuildFolder(self.settings.folder), verified=self.settings.verified)
 
     def _apply_verdicts(self, connection: DuckDBPyConnection, output: Output) -> None:
+        if not scalar(connection, "SELECT count(*) FROM kept"):  # verdicts would fill dev and test, and hide it
+            raise NoFacts(
+                "Train would have no facts, as when --min-count is too high. --no-verified says where they are lost. "
+                "The dataset and the settings were left as they were."
+            )
         connection.execute(sql("select/judged"))
         connection.execute(sql("select/leaks"))
         counts = dict(connection.execute(sql("select/review_counts")).fetchall())

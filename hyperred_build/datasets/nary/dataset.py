@@ -65,7 +65,7 @@ def load_settings(
     given["negatives_per_fact"] = negatives
     given["patterns"] = None if relations is None else read_patterns(relations or _USUAL_RELATIONS)
     given = {name: value for name, value in given.items() if value is not None}
-    usual = built | {"seed": built["split_seed"], "patterns": usual_patterns, "out": out}
+    usual: dict[str, Any] = built | {"seed": built["split_seed"], "patterns": usual_patterns, "out": out}
     inherited = {name: value for name, value in _last_settings(folder).items() if name not in given}
     stated = {name: value for name, value in given.items() if value != ""}
     settings, as_usual = NarySettings.load(**usual | inherited | stated), NarySettings.load(**usual)

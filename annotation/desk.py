@@ -7,8 +7,7 @@ from cubere.text import token_spans
 from hyperred.annotation.sample import Sample
 from hyperred.annotation.tasks import Sentence, Task
 from hyperred.annotation.views import FactView, SentenceView
-from hyperred_build.errors import BuildError
-from hyperred_build.judgements import Judgement, Outcome, Record
+from hyperred_build.judgements import Judgement, Outcome, Record, Subject
 
 
 class Reviewer(NamedTuple):
@@ -25,29 +24,29 @@ class Desk:
         self.reads = not (reviewer.adjudicates or sample.teaches)  # is asked whether sentences are complete
         self.readings = {each.line: each for each in record.readings if self.reads and each.annotator == reviewer.name}
 
-    def find(self, line: str) -> Sentence:
-        if line not in self.sentences:
-            raise BuildError("The build has changed, and this sentence has left the sample. Reload the page.")
-        return self.sentences[line]
+    def flag(self, line: str) -> str | None:
+        """Return the note with which this person has flagged a sentence, if they have."""
+        reading = self.readings.get(line)
+        return reading.note if reading and reading.outcome == "flagged" else None
 
     def outcome(self, sentence: Sentence) -> Outcome | None:
         return reading.outcome if (reading := self.readings.get(sentence.line)) else None
 
-    def own(self, task: Task) -> Judgement | None:
-        given = self.record.case(task.subject).given_by(self.reviewer.name)
+    def own(self, subject: Subject) -> Judgement | None:
+        given = self.record.case(subject).given_by(self.reviewer.name)
         return given if given and given.adjudicates == self.reviewer.adjudicates else None
 
-    def is_locked(self, task: Task) -> bool:
-        case, name = self.sample.case(self.record, task), self.reviewer.name
+    def is_locked(self, subject: Subject) -> bool:
+        case, name = self.record.case(subject, teaches=self.sample.teaches), self.reviewer.name
         if self.reviewer.adjudicates:
-            return not (self.own(task) or (case.is_disputed and not case.is_party(name)))
+            return not (self.own(subject) or (case.is_disputed and not case.is_party(name)))
         return bool((given := case.given_by(name)) and (given.is_final or given.adjudicates))
 
     def wanted(self, sentence: Sentence) -> int:
         """Count the people that a sentence still needs, if this person can be one of them."""
-        name, open_tasks = self.reviewer.name, [task for task in sentence.tasks if not self.own(task)]
+        name, open_tasks = self.reviewer.name, [task for task in sentence.tasks if not self.own(task.subject)]
         if self.reviewer.adjudicates:
-            return any(not self.is_locked(task) for task in open_tasks)
+            return any(not self.is_locked(task.subject) for task in open_tasks)
         cases = [self.sample.case(self.record, task) for task in open_tasks]
         lacking = [case.annotators - len(case.pair) for case in cases if not case.given_by(name)]
         if self.reads and self.outcome(sentence) != "complete":
@@ -58,22 +57,21 @@ class Desk:
         """What others added would give their answers away, so it waits for a second look."""
         if self.reviewer.adjudicates or self.outcome(sentence) == "complete":
             return list(sentence.tasks)
-        return [task for task in sentence.tasks if not task.is_added or self.own(task)]
+        return [task for task in sentence.tasks if not task.is_added or self.own(task.subject)]
 
     def view(self, sentence: Sentence) -> SentenceView:
         edges = pairwise([(0, 0), *token_spans(sentence.text)])
-        reading = self.readings.get(sentence.line)
         return SentenceView(
             sentence.line,
             sentence.title,
             [(sentence.text[reached:start], sentence.text[start:stop]) for (_, reached), (start, stop) in edges],
             list(map(self._fact_view, self.shown(sentence))),
-            outcome=reading.outcome if reading else None,
-            note=reading.note if reading else "",
+            outcome=self.outcome(sentence),
+            flag=self.flag(sentence.line),
         )
 
     def _fact_view(self, task: Task) -> FactView:
-        own, is_locked = self.own(task), self.is_locked(task)
+        own, is_locked = self.own(task.subject), self.is_locked(task.subject)
         dispute = self.record.case(task.subject).blind if self.reviewer.adjudicates and not is_locked else []
         return FactView(
             task.id,

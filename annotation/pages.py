@@ -2,7 +2,7 @@
 
 import jinja2
 
-SCRIPTS = ("review", "common", "draft", "editor", "figures")
+SCRIPTS = ("review", "common", "draft", "editor", "figures", "memory")
 
 _FOLDERS = [
     jinja2.PackageLoader("hyperred.annotation", "page"),

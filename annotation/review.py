@@ -2,21 +2,19 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from dataclasses import replace
 from threading import Lock
 
 from hyperred.annotation.desk import Desk, Reviewer
 from hyperred.annotation.figures import Summary, summarise
 from hyperred.annotation.sample import Sample, draw
-from hyperred.annotation.tasks import Sentence, Task
-from hyperred.annotation.views import NewFact, Setup, Turn, Work
+from hyperred.annotation.saving import Changes, changes_of
+from hyperred.annotation.views import Setup, Turn, Work
 from hyperred_build.errors import BuildError
 from hyperred_build.judgement_log import JudgementLog
-from hyperred_build.judgements import Addition, Judgement, Label, Reading
 
 HOLD_SECONDS = 300
 """For how long a sentence on someone's screen is kept from others who would be one too many."""
-LONGEST_NOTE = 2_000
 
 
 class Review:
@@ -40,27 +38,35 @@ class Review:
             return self._sample
 
     def setup(self) -> Setup:
-        sample = self.sample
-        annotators = 1 if sample.teaches else self.store.read().options.annotators
-        return Setup(annotators, sample.teaches, list(sample.relations), list(sample.qualifiers))
+        """Even where one answer is enough, two people can have given different ones."""
+        sample, record = self.sample, self.store.read()
+        annotators = 1 if sample.teaches else record.options.annotators
+        cases = (sample.case(record, task) for sentence in sample.sentences(record) for task in sentence.tasks)
+        can_have_disputes = annotators > 1 or any(case.is_disputed for case in cases)
+        return Setup(annotators, sample.teaches, can_have_disputes, list(sample.relations), list(sample.qualifiers))
 
     def turn(self, reviewer: Reviewer, line: str | None = None, *, revisits: bool = False) -> Turn:
-        """Show the sentence that is asked for, or the next, or with `revisits` the one set aside longest ago."""
+        """Show the sentence that is asked for, or the next, or with `revisits` the one set aside longest ago.
+
+        The turn has no sentence when the one that is asked for has left the sample.
+        """
         desk = self._desk(reviewer)
         aside = [each for each in self._set_aside(desk) if each in desk.sentences]
         waiting = {
             key: count for key, each in desk.sentences.items() if key not in aside and (count := desk.wanted(each))
         }
         line = line or (aside[0] if revisits and aside else self._choose(desk, waiting))
-        if line:
-            sentence = desk.find(line)
-            self._on_screen[reviewer] = line, time.monotonic()
-            if not reviewer.adjudicates and any(task.is_added and not desk.own(task) for task in desk.shown(sentence)):
+        sentence = desk.sentences.get(line or "")
+        if sentence:
+            self._on_screen[reviewer] = sentence.line, time.monotonic()
+            shows_others = any(task.is_added and not desk.own(task.subject) for task in desk.shown(sentence))
+            if shows_others and not reviewer.adjudicates:
                 self.store.finalise(reviewer.name, (task.subject for task in sentence.tasks))
                 desk = self._desk(reviewer)
-        begun = (key for key, each in desk.sentences.items() if any(map(desk.own, each.tasks)))
+        begun = (key for key, each in desk.sentences.items() if any(desk.own(task.subject) for task in each.tasks))
         return Turn(
-            sentence=desk.view(desk.find(line)) if line else None,
+            annotator=reviewer.name,
+            sentence=desk.view(sentence) if sentence else None,
             done=len({*begun, *aside} - waiting.keys()),
             left=len(waiting),
             set_aside=len(aside),
@@ -68,28 +74,19 @@ class Review:
             notice=self._notice,
         )
 
-    def save(self, reviewer: Reviewer, work: Work) -> None:
-        desk = self._desk(reviewer)
-        sentence = desk.find(work.line)
-        tasks = {task.id: task for task in sentence.tasks}
-        if len(work.note) > LONGEST_NOTE:
-            raise BuildError(f"A note has at most {LONGEST_NOTE:,} characters.")
-        known = tasks.keys() | {":".join(each.subject) for each in desk.record.written.get(work.line, ())}
-        if not work.answers.keys() <= known:
-            raise BuildError("The build has changed, and so have this sentence's facts. Reload the page.")
-        answers: dict[Task, Label] = {tasks[key]: label for key, label in work.answers.items() if key in tasks}
-        additions = work.additions if desk.reads else []
-        written = list(_written(desk.sample, sentence, additions, tasks.get))
-        answers |= {task: "correct" for task, _ in written}
-        for task, label in answers.items():
-            if desk.is_locked(task) and (own := desk.own(task)) and own.label != label:
-                raise BuildError("An answer that you changed has become final, so nothing was saved. Reload the page.")
-        judgements = [
-            Judgement(task.subject, reviewer.name, label, reviewer.adjudicates, desk.sample.teaches)
-            for task, label in answers.items()
-            if not desk.is_locked(task)
-        ]
-        self.store.add(judgements, (added for _, added in written if added), self._readings(desk, sentence, work))
+    def save(self, reviewer: Reviewer, work: Work) -> Changes:
+        """Store a person's work on a sentence, and return what was stored of it."""
+        sample = self.sample
+        if work.teaches != sample.teaches:  # the server was restarted, with or without --teach
+            sample = replace(sample, aligned=[], teaches=work.teaches)
+        with self._lock:
+            desk = Desk(sample, self.store.read(), reviewer)
+            changes = changes_of(desk, work)
+            self.store.add(changes.judgements, changes.additions, changes.readings)
+        if not desk.reads:
+            passed = [line for line in self._passed.get(reviewer, ()) if line != work.line]
+            self._passed[reviewer] = passed if work.outcome == "complete" else [*passed, work.line]
+        return changes
 
     def figures(self, reviewer: Reviewer) -> Summary:
         """They would let an annotator work out the other's answers, so seeing them makes one's own final."""
@@ -109,16 +106,6 @@ class Review:
         database = self.store.folder.database
         return (database.stat().st_ino, database.stat().st_mtime_ns) if database.exists() else None
 
-    def _readings(self, desk: Desk, sentence: Sentence, work: Work) -> list[Reading]:
-        """Skipping past a sentence that one has finished leaves it finished."""
-        if not desk.reads:
-            others = [line for line in self._passed.get(desk.reviewer, ()) if line != work.line]
-            self._passed[desk.reviewer] = others + [work.line] * (work.outcome != "complete")
-            return []
-        if work.outcome == "skipped" and desk.outcome(sentence) == "complete" and not desk.wanted(sentence):
-            return []
-        return [Reading(work.line, desk.reviewer.name, work.outcome, work.note.strip() * (work.outcome == "flagged"))]
-
     def _set_aside(self, desk: Desk) -> list[str]:
         if not desk.reads:
             return self._passed.get(desk.reviewer, [])
@@ -130,7 +117,7 @@ class Review:
             return not desk.sample.teaches
         annotator = Desk(desk.sample, desk.record, Reviewer(desk.reviewer.name))
         if desk.reviewer.adjudicates and not any(
-            annotator.own(task) for each in desk.sentences.values() for task in each.tasks
+            annotator.own(task.subject) for each in desk.sentences.values() for task in each.tasks
         ):
             return True
         aside = self._set_aside(annotator)
@@ -145,17 +132,3 @@ class Review:
             if time.monotonic() - since < HOLD_SECONDS and other.name not in desk.record.outcomes(line)
         )
         return min(waiting, key=lambda line: readers[line] >= waiting[line], default=None)
-
-
-def _written(
-    sample: Sample, sentence: Sentence, facts: list[NewFact], find: Callable[[str], Task | None]
-) -> Iterator[tuple[Task, Addition | None]]:
-    """Yield the task for each new fact, and what to store unless the sentence has it already."""
-    looks = {task.look: task for task in sentence.tasks}
-    for fact in facts:
-        if not {fact.relation, fact.qualifier} <= sample.properties.keys():
-            raise BuildError("The build has no such label. Reload the page.")
-        relation, qualifier = sample.properties[fact.relation], sample.properties[fact.qualifier]
-        added = sentence.addition([list(span) for span in fact.spans], relation, qualifier, find(fact.mends or ""))
-        task = Task(added.subject, sentence.text, relation, qualifier)
-        yield (looks[task.look], None) if task.look in looks else (task, added)

@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated
 
 import uvicorn
@@ -83,8 +84,8 @@ def _api(review: Review, access: Access) -> APIRouter:
 
     @api.post("/save")
     def save(reviewer: _Who, work: Work) -> Turn:
-        review.save(reviewer, work)
-        return review.turn(reviewer)
+        changes = review.save(reviewer, work)
+        return replace(review.turn(reviewer, work.line if changes.has_conflict else None), warning=changes.warning)
 
     @api.post("/figures")
     def figures(reviewer: _Who) -> Summary:

@@ -26,23 +26,26 @@ class SentenceView:
     tokens: list[tuple[str, str]]  # each with the space before it
     facts: list[FactView]
     outcome: Outcome | None  # how this person left it
-    note: str
+    flag: str | None  # their note, if they flagged it
 
 
 @dataclass(frozen=True)
 class Turn:
+    annotator: str  # the name as it is stored
     sentence: SentenceView | None
     done: int
     left: int
     set_aside: int  # skipped or flagged by this person
     can_see_figures: bool
     notice: str
+    warning: str = ""  # about the work that was just sent
 
 
 @dataclass(frozen=True)
 class Setup:
     annotators: int
     teaches: bool
+    can_have_disputes: bool
     relations: list[Property]
     qualifiers: list[Property]
 
@@ -64,3 +67,7 @@ class Work:
     answers: dict[str, Label] = field(default_factory=dict)  # by the fact's id
     additions: list[NewFact] = field(default_factory=list)
     note: str = ""
+    # What the page showed as this person's own. The work replaces nothing else.
+    seen_answers: dict[str, Label] = field(default_factory=dict)
+    seen_flag: str | None = None
+    teaches: bool = False  # as the server did that showed the sentence

@@ -41,6 +41,11 @@ export function showSentence(tokens, spans) {
   }
 }
 
+/** Scroll as little as shows all the elements. Where they do not fit together, the later ones win. */
+export function bringIntoView(...elements) {
+  for (const wanted of elements) wanted?.scrollIntoView({ block: "nearest" });
+}
+
 /** Return the server's answer, or throw an error that says why there is none. */
 export async function request(path, query, body = {}) {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");

@@ -1,11 +1,21 @@
-/** One person's work on one sentence, until it is saved. */
-export class Draft {
-  #history = [];
+const triplet = ({ spans, relation }) => JSON.stringify([spans.slice(0, 2), relation.id]);
+const look = (fact) => JSON.stringify([triplet(fact), fact.spans[2], fact.qualifier.id]);
+export const isSameFact = (one, other) => look(one) === look(other);
 
-  constructor(sentence) {
+/** One person's work on one sentence, until it is saved. Its JSON holds all of it. */
+export class Draft {
+  history = [];
+
+  constructor(sentence, teaches) {
     this.sentence = sentence;
+    this.teaches = teaches;
     this.facts = sentence.facts;
+    this.flag = sentence.flag;
     this.#advance();
+  }
+
+  static restore(stored) {
+    return Object.assign(new Draft(stored.sentence), stored);
   }
 
   /** The fact in question. Past the last one, the question is whether the sentence is complete. */
@@ -18,7 +28,7 @@ export class Draft {
   }
 
   get isChanged() {
-    return this.#history.length > 0;
+    return this.history.length > 0;
   }
 
   move(position) {
@@ -33,12 +43,10 @@ export class Draft {
 
   /** Put a written fact among the others as correct. The one that it mends is wrong in whatever part was changed. */
   write(written, mended) {
-    const triplet = ({ spans, relation }) => JSON.stringify([spans.slice(0, 2), relation.id]);
-    const look = (fact) => JSON.stringify([triplet(fact), fact.spans[2], fact.qualifier.id]);
-    const isNew = !this.facts.some((fact) => look(fact) === look(written));
+    const isNew = !this.facts.some((fact) => isSameFact(fact, written));
     const added = isNew ? [{ ...written, answer: "correct", mends: mended?.id ?? mended?.mends, dispute: [] }] : [];
     const facts = this.facts.flatMap((fact) => {
-      if (look(fact) === look(written)) return fact.is_locked ? fact : { ...fact, answer: "correct" };
+      if (isSameFact(fact, written)) return fact.is_locked ? fact : { ...fact, answer: "correct" };
       if (fact !== mended) return fact;
       const answer = triplet(fact) === triplet(written) ? "invalid qualifier" : "invalid triplet";
       return [...(fact.id ? [{ ...fact, answer }] : []), ...added];
@@ -46,17 +54,27 @@ export class Draft {
     this.#change(mended ? facts : [...facts, ...added]);
   }
 
-  undo() {
-    Object.assign(this, this.#history.pop());
+  setFlag(note) {
+    this.#change(this.facts);
+    this.flag = note;
   }
 
-  work(outcome, note) {
-    const answered = this.facts.filter((fact) => fact.id && fact.answer && !fact.is_locked);
+  undo() {
+    Object.assign(this, this.history.pop());
+  }
+
+  /** Return what to save. A flag that is not saved yet survives a skip, as a saved one does. */
+  work(outcome) {
+    const answersIn = (facts) =>
+      Object.fromEntries(facts.filter((fact) => fact.id && fact.answer && !fact.is_locked).map((fact) => [fact.id, fact.answer]));
     return {
       line: this.sentence.line,
-      outcome,
-      note,
-      answers: Object.fromEntries(answered.map((fact) => [fact.id, fact.answer])),
+      teaches: this.teaches,
+      outcome: outcome === "skipped" && this.flag !== this.sentence.flag ? "flagged" : outcome,
+      note: this.flag ?? "",
+      answers: answersIn(this.facts),
+      seen_answers: answersIn(this.sentence.facts),
+      seen_flag: this.sentence.flag,
       additions: this.facts
         .filter((fact) => !fact.id)
         .map(({ spans, relation, qualifier, mends }) => ({ spans, relation: relation.id, qualifier: qualifier.id, mends })),
@@ -64,7 +82,7 @@ export class Draft {
   }
 
   #change(facts) {
-    this.#history.push({ facts: this.facts, position: this.position });
+    this.history.push({ facts: this.facts, flag: this.flag, position: this.position });
     this.facts = facts;
     this.#advance();
   }

@@ -1,4 +1,5 @@
-import { $, ROLES, complain, fill, showSentence, wordsOf } from "./common.js";
+import { $, ROLES, bringIntoView, complain, fill, showSentence, wordsOf } from "./common.js";
+import { isSameFact } from "./draft.js";
 
 const KINDS = ["relation", "qualifier"];
 const HINT = matchMedia("(hover: none)").matches
@@ -8,12 +9,14 @@ const HINT = matchMedia("(hover: none)").matches
 /** Choosing the words and the labels of one fact. */
 export class Editor {
   #anchor = null; // the first of two clicks
+  #original;
 
   /** A new fact begins as the triplet of its neighbour, since a missing one is most often another qualifier of that. */
   constructor(tokens, setup, { spans, relation, qualifier }, isNew) {
     this.tokens = tokens;
     this.spans = isNew ? [spans[0], spans[1], null] : [...spans];
     this.role = 2;
+    this.#original = { spans: this.spans, relation, qualifier };
     const merged = (own, listed) => (listed.some(({ id }) => id === own.id) ? listed : [own, ...listed]);
     this.labels = { relation: merged(relation, setup.relations), qualifier: merged(qualifier, setup.qualifiers) };
     for (const [kind, chosen] of Object.entries({ relation, qualifier })) {
@@ -23,12 +26,17 @@ export class Editor {
     for (const [role, name] of ROLES.entries()) $(`pick-${name}`).onclick = () => this.pick(role);
   }
 
-  /** Return the fact, or say what it lacks. */
+  /** Return the fact, or say what it lacks. Keeping it calls it correct, so a mended one must have changed. */
   result() {
     const missing = this.spans.indexOf(null);
-    if (missing < 0) return { spans: this.spans, relation: this.#label("relation"), qualifier: this.#label("qualifier") };
-    this.pick(missing);
-    complain(`Choose the words of the ${ROLES[missing]} first.`);
+    if (missing >= 0) {
+      complain(`Choose the words of the ${ROLES[missing]} first.`);
+      this.pick(missing);
+      return null;
+    }
+    const written = { spans: this.spans, relation: this.#label("relation"), qualifier: this.#label("qualifier") };
+    if (!isSameFact(written, this.#original)) return written;
+    complain("Nothing has changed. Choose other words or labels, or cancel.");
     return null;
   }
 
@@ -37,6 +45,12 @@ export class Editor {
     this.#anchor = null;
     document.activeElement.blur();
     this.show();
+    this.showRole();
+  }
+
+  /** Scroll to the part that is being chosen, in the sentence and below it. */
+  showRole() {
+    bringIntoView($("sentence").querySelector(`mark.${ROLES[this.role]}`), $(`pick-${ROLES[this.role]}`));
   }
 
   /** Take the words that were dragged over, or the one that was clicked. */

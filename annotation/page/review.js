@@ -1,16 +1,14 @@
-import { $, ROLES, complain, count, element, fill, request, reveal, showSentence, wordsOf } from "./common.js";
+import { $, ROLES, bringIntoView, complain, count, element, fill, request, reveal, showSentence, wordsOf } from "./common.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { showFigures } from "./figures.js";
+import { hasUnsavedWork, memorise, memoryOf, remember, remembered } from "./memory.js";
 
 /** Nobody reads a question in less, so an answer that comes sooner is a key or a finger bouncing. */
 const READING_MS = 300;
 
-// Kept for this tab alone, so that two people at one computer are not taken for one, and Undo goes back through what
-// this tab showed, whatever another has saved since.
-const remembered = (name) => JSON.parse(sessionStorage.getItem(name));
-const remember = (name, value) => sessionStorage.setItem(name, JSON.stringify(value));
-const trail = () => remembered("trail") ?? [];
+/** A browser takes letters that come this close together for one search in a list. */
+const TYPING_MS = 1000;
 
 let reviewer = remembered("reviewer");
 let setup = null;
@@ -20,14 +18,15 @@ let editor = null;
 let mended = null;
 let dismissed = "";
 let askedAt = 0;
-let isBusy = false;
+let typedAt = -Infinity;
 
-const isReading = () => !reviewer.adjudicates && !setup.teaches;
+const isReading = () => !reviewer.adjudicates && !(draft ?? setup).teaches;
+const person = () => `${reviewer.adjudicates ? "adjudicator" : "annotator"} ${turn.annotator}`;
+const trail = () => memoryOf(person()).trail;
 
-/** Return the server's answer, or show why there is none. One request at a time. */
+/** Return the server's answer, or show why there is none. Till then the page takes no input, which the answer would undo. */
 async function call(path, query = {}, body = {}) {
-  if (isBusy) return null;
-  isBusy = true;
+  document.body.inert = true;
   try {
     const answer = await request(path, { ...reviewer, ...query }, body);
     complain();
@@ -36,7 +35,7 @@ async function call(path, query = {}, body = {}) {
     complain(error.message);
     return null;
   } finally {
-    isBusy = false;
+    document.body.inert = false;
   }
 }
 
@@ -48,13 +47,19 @@ function show() {
     notice: turn?.notice && turn.notice !== dismissed,
     task: draft, finished: turn && !draft,
     facts: isWorking, question: isWorking && !fact, answer: isWorking && fact, finish: isWorking && !fact,
-    editor, editing: editor, tools: turn && !editor,
+    editor, editing: editor, tools: turn,
   });
   $("task").classList.toggle("choosing", Boolean(editor));
-  if (!turn) return $("name").focus();
+  if (!turn) {
+    $("name").focus();
+    return $("name").select();
+  }
+  memorise(person(), { draft: draft?.isChanged ? draft : null });
   reveal({ mend: draft && isReading(), add: draft && isReading(), flag: draft && isReading(), skip: draft, "mending-guide": isReading() });
-  $("undo").disabled = !draft?.isChanged && !trail().length;
-  $("mend").disabled = !fact || fact.is_locked;
+  // The tools keep their place while a fact is written, so that no other button comes under a finger that taps twice.
+  for (const id of ["add", "skip", "flag", "leave", "open-figures"]) $(id).disabled = Boolean(editor);
+  $("undo").disabled = Boolean(editor) || (!draft?.isChanged && !trail().length);
+  $("mend").disabled = Boolean(editor) || !fact || fact.is_locked;
   for (const button of $("answer").children) button.disabled = Boolean(fact?.is_locked);
   if (editor) editor.show();
   else if (draft) showDraft();
@@ -62,7 +67,7 @@ function show() {
 }
 
 function showDraft() {
-  const { title, tokens, outcome, note } = draft.sentence;
+  const { title, tokens, outcome } = draft.sentence;
   showSentence(tokens, draft.fact?.spans ?? []);
   // At the last question, the words that correct facts use are underlined, so that the unused ones stand out.
   const used = draft.fact ? [] : draft.facts.filter((fact) => fact.answer === "correct").flatMap((fact) => fact.spans);
@@ -70,14 +75,16 @@ function showDraft() {
     word.classList.toggle("used", used.some(([start, stop]) => start <= index && index < stop));
   }
   $("facts").replaceChildren(...draft.facts.map(factRow));
-  const standing = { flagged: ` · you flagged it: ${note}`, skipped: " · you skipped it" }[outcome] ?? "";
+  const isFlagged = draft.flag !== null;
+  const standing = isFlagged ? ` · you flagged it: ${draft.flag}` : outcome === "skipped" ? " · you skipped it" : "";
+  const confirmation = isFlagged ? "Nothing is missing: remove my flag" : "Nothing is missing";
   fill({
     title: title + standing,
     question: isReading() ? "Does the sentence state any fact that is not here?" : "",
-    "confirm-text": isReading() ? "Nothing is missing" : "Save and go on",
+    "confirm-text": isReading() ? confirmation : "Save and go on",
   });
-  $("sentence").querySelector("mark.tail")?.scrollIntoView({ block: "nearest" });
-  ($("facts").children[draft.position] ?? $("question")).scrollIntoView({ block: "nearest" });
+  const row = $("facts").children[draft.position];
+  bringIntoView(...ROLES.map((role) => $("sentence").querySelector(`mark.${role}`)), row ?? $("question"), row?.firstChild);
 }
 
 function factRow(fact, position) {
@@ -96,23 +103,31 @@ function factRow(fact, position) {
   return row;
 }
 
+function nextStep() {
+  if (reviewer.adjudicates) return "No disagreement waits for you. One between you and another annotator needs a third person.";
+  if (setup.teaches) return "Run hyperred annotate with --refit to teach the verifier what you answered.";
+  if (setup.annotators === 1) return "Run hyperred export with --verified to make dev and test of your answers.";
+  return (
+    "Each fact needs a second annotator, and a third person where you disagree. More may come as they work. " +
+    "Once all is settled, run hyperred export with --verified."
+  );
+}
+
 function showFinished() {
-  const next = setup.teaches
-    ? "Run hyperred annotate with --refit to teach the verifier what you answered."
-    : setup.annotators === 1
-      ? "Run hyperred export with --verified to make dev and test of your answers."
-      : "More may come as the others work. Once all is settled, run hyperred export with --verified.";
-  fill({ "finished-title": "Nothing is left for you", "finished-text": next, revisit: `Go back to ${count(turn.set_aside)} set aside` });
+  fill({ "finished-title": "Nothing is left for you", "finished-text": nextStep(), revisit: `Go back to ${count(turn.set_aside)} set aside` });
   reveal({ revisit: turn.set_aside });
 }
 
+/** Show a turn. Work that this person has not saved comes before it. */
 function begin(next, saved = "") {
   if (!next) return;
   turn = next;
-  draft = turn.sentence && new Draft(turn.sentence);
+  const unsaved = memoryOf(person()).draft;
+  draft = unsaved ? Draft.restore(unsaved) : turn.sentence && new Draft(turn.sentence, setup.teaches);
   editor = null;
   askedAt = performance.now();
-  fill({ mine: `${count(turn.done)} of ${count(turn.done + turn.left)} sentences`, notice: turn.notice, saved });
+  fill({ mine: `${count(turn.done)} of ${count(turn.done + turn.left)} sentences`, notice: turn.notice });
+  fill({ saved: unsaved ? "Not saved yet" : saved });
   $("bar").style.width = `${(100 * turn.done) / (turn.done + turn.left || 1)}%`;
   $("reading").scrollTop = $("details").scrollTop = 0;
   scrollTo(0, 0);
@@ -120,9 +135,8 @@ function begin(next, saved = "") {
 }
 
 async function resume(query) {
-  setup = await call("setup");
-  const method = setup?.annotators === 1 ? "Your answer settles each fact." : "Two people judge each fact without seeing each other's answers. A third settles their disagreements.";
-  if (setup) fill({ method: setup.teaches ? "These are the facts that the verifier is least sure of. Your answers teach it." : method });
+  setup = (await call("setup")) ?? setup;
+  if (setup) showMethod();
   if (setup && reviewer) {
     fill({ leave: `${reviewer.name}, ${reviewer.adjudicates ? "adjudicator" : "annotator"}` });
     begin(await call("turn", query));
@@ -130,24 +144,38 @@ async function resume(query) {
   if (!turn) show();
 }
 
-function become(person) {
-  [reviewer, turn, draft, editor] = [person, null, null, null];
-  remember("reviewer", person);
-  remember("trail", []);
+function showMethod() {
+  const alone = setup.teaches ? "These facts are of train. Your answers teach the verifier." : "Your answer settles each fact.";
+  const together =
+    "Two people judge each fact without seeing each other's answers. " +
+    "If you work alone, start hyperred annotate with --annotators 1.";
+  fill({ method: setup.annotators === 1 ? alone : together });
+  reveal({ adjudicate: setup.can_have_disputes, "third-person": setup.can_have_disputes });
+}
+
+function become(next) {
+  $("name").value = (next ?? reviewer).name;
+  [reviewer, turn, draft, editor] = [next, null, null, null];
+  remember("reviewer", next);
   resume();
 }
 
-async function save(outcome, note = "") {
-  const { line } = draft.sentence;
-  const next = await call("save", {}, draft.work(outcome, note));
-  if (!next) return;
-  remember("trail", [...trail().filter((each) => each !== line), line]);
-  begin(next, { complete: "Saved", skipped: "Skipped", flagged: "Flagged" }[outcome]);
+async function save(outcome) {
+  const work = draft.work(outcome);
+  fill({ saved: "Saving…" });
+  const next = await call("save", {}, work);
+  if (!next) return show();
+  const earlier = trail().filter((line) => line !== work.line);
+  const isAskedAgain = next.warning && next.sentence?.line === work.line;
+  memorise(person(), { draft: null, trail: isAskedAgain ? earlier : [...earlier, work.line] });
+  if (next.warning) setup = (await call("setup")) ?? setup;
+  complain(next.warning);
+  begin(next, next.warning ? "" : { complete: "Saved", skipped: "Skipped", flagged: "Flagged" }[work.outcome]);
 }
 
 /** Wrap what answers the question on the screen, so that it never answers one that was not read. */
 const onceRead = (act) => () => {
-  if (isBusy || performance.now() - askedAt < READING_MS) return;
+  if (performance.now() - askedAt < READING_MS) return;
   askedAt = performance.now();
   act();
 };
@@ -169,7 +197,7 @@ function edit(isNew) {
   mended = isNew ? null : draft.fact;
   const neighbour = draft.fact ?? draft.facts.findLast((fact) => fact.answer === "correct") ?? draft.facts.at(-1);
   change(() => (editor = new Editor(draft.sentence.tokens, setup, neighbour, isNew)));
-  $("details").scrollTop = 0;
+  editor.showRole();
 }
 
 function stopEditing(written) {
@@ -180,16 +208,24 @@ function stopEditing(written) {
   change(() => (editor = null));
 }
 
-/** Take back the last step on this sentence, or else open the one before. Nothing stored changes until it is saved. */
+/** Take back the last step on this sentence, or else open the last one that is still in the sample. */
 async function undo() {
   if (draft?.isChanged) return change(() => draft.undo());
-  if (isBusy) return;
-  const lines = trail();
-  const earlier = await call("turn", { line: lines.pop() });
-  if (!earlier) return;
-  remember("trail", lines);
-  begin(earlier, "Reopened");
-  draft.move(draft.facts.findLastIndex((fact) => !fact.is_locked));
+  while (trail().length) {
+    const earlier = await call("turn", { line: trail().at(-1) });
+    if (!earlier) return;
+    memorise(person(), { trail: trail().slice(0, -1) });
+    if (!earlier.sentence) continue;
+    begin(earlier, "Reopened");
+    draft.move(draft.facts.findLastIndex((fact) => !fact.is_locked));
+    return show();
+  }
+  complain("The build has changed, and the sentences before this one have left the sample.");
+  show();
+}
+
+function toggleGuide() {
+  reveal({ guide: $("guide").hidden });
   show();
 }
 
@@ -204,7 +240,7 @@ const ACTIONS = {
   confirm: onceRead(() => save("complete")),
   skip: onceRead(() => save("skipped")),
   flag: () => {
-    $("note").value = draft.sentence.note;
+    $("note").value = draft.flag ?? "";
     $("flagging").showModal();
   },
   mend: () => edit(false),
@@ -220,12 +256,17 @@ const ACTIONS = {
   leave: () => become(null),
   notice: () => change(() => (dismissed = turn.notice)),
   "open-figures": openFigures,
-  "toggle-guide": () => ($("guide").hidden = !$("guide").hidden),
+  "toggle-guide": toggleGuide,
+  "close-guide": toggleGuide,
 };
 for (const [id, act] of Object.entries(ACTIONS)) $(id).onclick = act;
 for (const button of $("answer").children) button.onclick = onceRead(() => answer(button.value));
 $("sentence").onclick = (event) => editor?.point(event);
-$("flagging").onsubmit = (event) => void (event.submitter.value && save("flagged", $("note").value));
+$("flagging").onsubmit = (event) => {
+  if (!event.submitter.value) return;
+  change(() => draft.setFlag($("note").value));
+  save("flagged");
+};
 $("welcome").onsubmit = (event) => {
   event.preventDefault();
   become({ name: $("name").value.trim(), adjudicates: event.submitter.value === "adjudicate" });
@@ -233,7 +274,7 @@ $("welcome").onsubmit = (event) => {
 // A button that kept the focus of a click would be pressed again by Space or Enter.
 addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
 for (const dialog of document.querySelectorAll("dialog")) dialog.onclose = () => document.activeElement.blur();
-addEventListener("beforeunload", (event) => draft?.isChanged && event.preventDefault());
+addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());
 
 /** A key presses its button, so it works exactly when that is on the screen and enabled. */
 const press = (...buttons) => () => buttons.find((button) => button.checkVisibility())?.click();
@@ -242,7 +283,7 @@ const KEYS = {
   ...Object.fromEntries(ROLES.map((role) => [role[0], press($(`pick-${role}`))])),
   m: press($("mend")), n: press($("add")), s: press($("skip")), f: press($("flag")), u: press($("undo")),
   g: press($("toggle-guide")), a: press($("open-figures")),
-  enter: press($("confirm"), $("keep")), escape: press($("cancel")),
+  enter: press($("confirm"), $("keep")), escape: press($("cancel"), $("close-guide")),
   r: () => $("relation").focus(),
   q: () => $("qualifier").focus(),
   arrowup: () => draft && !editor && move(draft.position - 1),
@@ -250,15 +291,26 @@ const KEYS = {
   arrowleft: (event) => editor?.step(-1, event.shiftKey),
   arrowright: (event) => editor?.step(1, event.shiftKey),
 };
+
+/** Say whether a key is for the list of labels. The keys that the editor shows do as shown, unless a name is being typed. */
+function isForList(event, key) {
+  if (key === "enter" || key === "escape") {
+    event.preventDefault();
+    event.target.blur();
+    typedAt = -Infinity;
+    return true;
+  }
+  const isShortcut = ["h", "t", "v", "r", "q"].includes(key) && !event.shiftKey;
+  if (isShortcut && performance.now() - typedAt >= TYPING_MS) return false;
+  if (key.length === 1) typedAt = performance.now();
+  return true;
+}
+
 addEventListener("keydown", (event) => {
-  if (!turn || document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!turn || document.body.inert || document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey) return;
   // Digits go by the key's place, since some layouts need Shift to type them.
   const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase();
-  // In a list of labels, typing finds one, and Enter or Esc leaves the list.
-  if (event.target.matches("select")) {
-    if (key === "enter" || key === "escape") event.preventDefault(), event.target.blur();
-    return;
-  }
+  if (event.target.matches("select") && isForList(event, key)) return;
   if (!KEYS[key] || (key === "enter" && event.target.matches("button"))) return;
   event.preventDefault();
   if (!event.repeat || key.startsWith("arrow")) KEYS[key](event);

@@ -52,9 +52,11 @@ def the_end(sentence):
 
 def answer(review, reviewer, sentence, label="correct", *additions, outcome="complete", note=""):
     """Give each fact that the reviewer is shown, and may answer, the same label."""
-    facts = review.turn(reviewer, sentence.line).sentence.facts
-    answers = {fact.id: label for fact in facts if not fact.is_locked}
-    review.save(reviewer, Work(sentence.line, outcome, answers, list(additions), note))
+    shown = review.turn(reviewer, sentence.line).sentence
+    answers = {fact.id: label for fact in shown.facts if not fact.is_locked}
+    seen = {fact.id: fact.answer for fact in shown.facts if fact.answer}
+    work = Work(sentence.line, outcome, answers, list(additions), note, seen, shown.flag, review.sample.teaches)
+    assert not review.save(reviewer, work).warning
 
 
 def review_truly(review, reviewer):

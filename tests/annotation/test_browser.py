@@ -4,21 +4,27 @@ import pytest
 from playwright.sync_api import expect
 
 from hyperred.cli import main
+from hyperred_build.judgements import Reading
 from tests.annotation.reviewing import ADA, answer
 from tests.publishing.browser import chromium, cut_off
 from tests.publishing.reading import card
+from tests.world import AWARD, WHEN
+
+
+def stop_the_clock(page):
+    """The page's clock then stands still, until `read` moves it."""
+    page.evaluate("window.clock = performance.now(); performance.now = () => clock")
 
 
 def sign_in(page, name, role="Annotate"):
-    """The page's clock then stands still, until `read` moves it."""
-    page.evaluate("window.clock = 0; performance.now = () => clock")
+    stop_the_clock(page)
     page.get_by_label("Your name").fill(name)
     page.get_by_role("button", name=role).click()
     return page
 
 
 def read(page):
-    page.evaluate("clock += 1000")
+    page.evaluate("clock += 2000")
     return page
 
 
@@ -172,6 +178,116 @@ def test_no_key_or_click_answers_a_fact_that_was_not_read(review, start_server):
         read(page).locator("#answer").get_by_role("button", name="Correct").dblclick()
         press(page, "Space", "Enter")
         assert answers(page) == ["correct", ""]
+
+        press(page, "ArrowUp", "2", "ArrowUp")
+        mend = page.get_by_role("button", name="Mend").bounding_box()
+        for _ in range(2):
+            read(page).mouse.click(mend["x"] + mend["width"] / 2, mend["y"] + mend["height"] / 2)
+        expect(page.get_by_role("alert")).to_be_hidden()
+        press(page, "Enter")
+        expect(page.get_by_role("alert")).to_contain_text("Nothing has changed")
+
+        page.get_by_label("Relation").evaluate("(list) => list.add(new Option('head coach', 'P286'))")
+        press(page, "r", "h")
+        expect(page.locator("#pick-head")).to_have_attribute("aria-pressed", "true")
+        expect(page.locator("#relation :checked")).to_have_text("position held")
+        press(page, "q")
+        page.keyboard.type("end t")
+        expect(page.locator("#qualifier")).to_be_focused()
+        expect(page.locator("#qualifier :checked")).to_have_text("end time")
+        press(page, "Escape", "Escape")
+        assert answers(page) == ["invalid triplet", ""]
+
+
+def test_nothing_unsaved_is_lost_and_nothing_saved_is_replaced_unseen(review, store, start_server):
+    first, _, second, third, *_ = review.sample.aligned  # one is kept for Bo, who signs in below
+    _, address = start_server("--annotators=1")
+    with chromium() as visit:
+        page = visit(address)
+        page.on("dialog", lambda dialog: dialog.accept())
+        expect(page.get_by_role("button", name="Annotate")).to_be_visible()
+        expect(page.get_by_role("button", name="Settle disagreements")).to_be_hidden()
+        expect(sign_in(page, "Ada").locator(".fact")).to_have_count(1)
+        press(page, "2")
+        for name, shown in (("Bo", ""), ("ADA", "invalid triplet")):
+            page.locator("#leave").click()
+            expect(sign_in(page, name).locator("#leave")).to_have_text(f"{name}, annotator")
+            expect(page.locator(".fact:visible .answer")).to_have_text(shown)
+
+        page.route("**/api/save*", lambda route: route.abort(), times=1)
+        press(page, "f")
+        page.get_by_label("What is wrong").fill("Cut off")
+        press(page, "Enter")
+        expect(page.get_by_role("alert")).to_contain_text("does not answer")
+        page.reload()
+        expect(page.locator("#saved")).to_have_text("Not saved yet")
+        expect(page.locator("#confirm")).to_contain_text("remove my flag")
+
+        stop_the_clock(page)
+        with page.expect_request("**/api/save*"):
+            held = []
+            page.route("**/api/save*", lambda route: held.append(route), times=1)
+            press(page, "s")
+        press(page, "u", "m")
+        expect(page.locator("#saved")).to_have_text("Saving…")
+        assert answers(page) == ["invalid triplet"] and page.locator("#editor").is_hidden()
+        held[0].continue_()
+        expect(page.locator("#sentence")).to_have_text(second.text)
+        assert store.read().readings == [Reading(first.line, "ada", "flagged", "Cut off")]
+
+        answer(review, ADA, second, "invalid qualifier")
+        press(page, "1", "Enter")
+        expect(page.get_by_role("alert")).to_contain_text("another tab")
+        assert answers(page) == ["invalid qualifier"]
+        press(page, "ArrowUp", "1", "Enter")
+        expect(page.locator("#sentence")).to_have_text(third.text)
+    assert [judgement.label for judgement in store.read().judgements] == ["invalid triplet", "correct"]
+
+
+@pytest.mark.slow
+class TestLongSentences:
+    @pytest.fixture
+    def built(self, world):
+        prize = world.item("Orby Prize")
+        aside = ", ".join(["after many long years of quiet and patient work"] * 5)
+        for number in range(10):
+            person = world.item(f"Ada Vey{number}", f"Ada Vey{number} won the [[Orby Prize]], {aside}, in 1950.")
+            world.state(person, AWARD, prize, {WHEN: "1950"})
+        return world.build(verify="none")
+
+    def test_a_phone_shows_the_value_and_closes_the_guide(self, start_server):
+        _, address = start_server()
+        with chromium() as visit:
+            for width, height in ((360, 640), (640, 360)):
+                page = visit(address, phone=True)
+                page.set_viewport_size({"width": width, "height": height})
+                expect(page.locator("#welcome")).to_contain_text("takes a third person")
+                expect(sign_in(page, "Ada").locator(".fact")).to_have_count(1)
+                tap(page, "Guide")
+                expect(page.locator("#close-guide")).to_be_in_viewport(ratio=1)
+                page.locator("#close-guide").tap()
+                for part in ("#sentence mark.value", ".fact mark.value"):
+                    expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+                tap(page, "Mend")
+                for part in ("#sentence mark.value", "#pick-value"):
+                    expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+
+    def test_a_rebuild_loses_no_answer_and_undo_passes_what_has_left(self, world, review, store, start_server):
+        first, second, third = review.sample.aligned
+        _, address = start_server("--annotators=1")
+        with chromium() as visit:
+            page = sign_in(visit(address), "Ada")
+            expect(page.locator(".fact")).to_have_count(1)
+            press(page, "1", "Enter", progress="1 of 3")
+            press(page, "2")
+            world.pages = [article for article in world.pages if second.title not in article]
+            world.build(verify="none")
+            press(page, "Enter")
+            expect(page.get_by_role("alert")).to_contain_text("Your answers are saved")
+            expect(page.locator("#title")).to_have_text(third.title)
+            press(page, "u")
+            expect(page.locator("#title")).to_have_text(first.title)
+        assert store.read().case(second.tasks[0].subject).verdict == "invalid triplet"
 
 
 @pytest.mark.slow

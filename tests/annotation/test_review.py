@@ -7,7 +7,7 @@ from hyperred.annotation.desk import Reviewer
 from hyperred.annotation.review import Review
 from hyperred.annotation.views import NewFact, Work
 from hyperred_build.errors import BuildError
-from hyperred_build.judgements import LABELS, Options
+from hyperred_build.judgements import LABELS, Options, Reading
 from tests.annotation.reviewing import ADA, BO, CY, answer, find, span_of, the_end
 from tests.world import END, OFFICE
 
@@ -36,8 +36,7 @@ def test_only_a_third_person_settles_a_dispute_and_then_its_answers_are_final(re
     assert turn.sentence.facts[0].dispute == ["correct", "invalid triplet"]
 
     answer(review, RULING_CY, disputed, "invalid qualifier")
-    with pytest.raises(BuildError, match="become final"):
-        review.save(BO, Work(disputed.line, "complete", {disputed.tasks[0].id: "correct"}))
+    assert "become final" in review.save(BO, Work(disputed.line, "complete", {disputed.tasks[0].id: "correct"})).warning
     assert store.read().case(disputed.tasks[0].subject).verdict == "invalid qualifier"
 
 
@@ -82,6 +81,53 @@ def test_what_is_skipped_or_flagged_goes_to_others_and_comes_back_when_asked_for
     assert "1 skipped, 0 flagged" in annotate("--status")
 
 
+def test_a_skip_keeps_a_flag_and_goes_on_to_the_next_sentence_set_aside(review, store):
+    first, second, *_ = review.sample.aligned
+    answer(review, ADA, first, outcome="flagged", note="Cut off")
+    answer(review, ADA, second, outcome="skipped")
+    answer(review, ADA, first, outcome="skipped")
+    assert store.read().readings[-1] == Reading(first.line, "ada", "flagged", "Cut off")
+    assert review.turn(ADA, revisits=True).sentence.line == second.line
+
+
+def test_a_page_that_has_not_shown_a_flag_cannot_remove_it_or_its_note(review, store):
+    first = review.sample.aligned[0]
+    answer(review, ADA, first, outcome="flagged", note="Cut off")
+    assert review.save(ADA, Work(first.line, "complete")).has_conflict
+    for _ in range(2):
+        review.save(ADA, Work(first.line, "flagged", note="Not English"))
+    assert store.read().readings == [Reading(first.line, "ada", "flagged", "Cut off / Not English")]
+
+
+@pytest.mark.mayors
+def test_a_page_that_has_not_shown_an_answer_cannot_replace_it_and_saves_the_others(review, store):
+    sentence = find(review, "Chair")
+    first, second = sentence.tasks
+    review.save(ADA, Work(sentence.line, "skipped", {first.id: "invalid triplet"}))
+    assert review.save(ADA, Work(sentence.line, "complete", {first.id: "correct", second.id: "correct"})).has_conflict
+    assert [judgement.label for judgement in store.read().judgements] == ["invalid triplet", "correct"]
+    assert store.read().outcomes(sentence.line) == {"ada": "skipped"}
+
+
+@pytest.mark.mayors
+def test_work_outlasts_a_restart_with_teach_and_is_not_taken_for_teaching(review, store):
+    sentence = find(review, "Mayor")
+    work = Work(sentence.line, "complete", {sentence.tasks[0].id: "correct"}, [the_end(sentence)])
+    assert "facts that you wrote for it could not be saved" in Review(store, teach=2).save(ADA, work).warning
+    assert [(judgement.label, judgement.teaches) for judgement in store.read().judgements] == [("correct", False)]
+    assert store.read().readings == []
+
+
+def test_one_who_works_alone_is_offered_disputes_only_if_there_are_any(review, store):
+    assert review.setup().can_have_disputes
+    first = review.sample.aligned[0]
+    store.remember(Options(annotators=1))
+    answer(review, ADA, first)
+    assert not review.setup().can_have_disputes
+    answer(review, BO, first, "invalid triplet")
+    assert review.setup().can_have_disputes
+
+
 @pytest.mark.mayors
 def test_a_second_annotator_sees_an_added_fact_only_after_answering(review, store):
     sentence = find(review, "Mayor")
@@ -119,6 +165,8 @@ def test_a_written_fact_keeps_what_its_words_stand_for_and_can_be_taken_back(rev
     answer(review, ADA, sentence, "invalid triplet")
     assert len(review.turn(ADA, sentence.line).sentence.facts) == 1
     assert Review(store).sample.change == ""
+    answer(review, ADA, sentence, "invalid triplet", shorter)
+    assert [added.tail_text for added in store.read().additions[sentence.line]] == ["Mayor"]
 
 
 @pytest.mark.parametrize(

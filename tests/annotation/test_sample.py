@@ -4,8 +4,8 @@ import pytest
 
 from hyperred.annotation.review import Review
 from hyperred.annotation.sample import draw
+from hyperred.annotation.views import Work
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.errors import BuildError
 from hyperred_build.judgement_log import JudgementLog
 from hyperred_build.judgements import Judgement, Options
 from tests.annotation.reviewing import ADA, answer, tasks_of
@@ -81,5 +81,11 @@ def test_a_running_review_follows_a_rebuild_and_says_what_no_longer_applies(worl
     assert (turn.sentence.line, turn.sentence.facts[0].answer, turn.done) == (moved.line, None, 1)
     assert "Sentences that left: 1. New: 0. Judgements that no longer apply: 2." in turn.notice
     assert "no longer apply: 2" in Review(store).turn(ADA).notice
-    with pytest.raises(BuildError, match="left the sample"):
-        answer(review, ADA, gone)
+    assert review.turn(ADA, gone.line).sentence is None
+
+    # Pages that were opened before the rebuild
+    for sentence, warning in ((moved, ""), (gone, "left the sample")):
+        task = sentence.tasks[0]
+        work = Work(sentence.line, "complete", {task.id: "invalid triplet"}, seen_answers={task.id: "correct"})
+        assert warning in review.save(ADA, work).warning
+        assert store.read().case(task.subject).verdict == "invalid triplet"

@@ -11,11 +11,16 @@ PAGE = "http://127.0.0.1:4300"
 TOKEN = "a-token-of-enough-length"
 
 
-def post(review, *, name="ada", label="correct", note="", token=None, **headers):
+def post(review, *, name="ada", task=None, label="correct", note="", token=None, **headers):
     """Call the application in this process, with no socket."""
     client = TestClient(create_app(review, Access.at("127.0.0.1", token)), base_url=PAGE)
     sentence = review.sample.aligned[0]
-    work = {"line": sentence.line, "outcome": "complete", "answers": {sentence.tasks[0].id: label}, "note": note}
+    work = {
+        "line": sentence.line,
+        "outcome": "complete",
+        "answers": {task or sentence.tasks[0].id: label},
+        "note": note,
+    }
     return client.post("/api/save", params={"name": name}, json=work, headers=headers)
 
 
@@ -36,6 +41,7 @@ def test_one_person_cannot_pass_for_two_by_spelling(review, store):
         ({"token": TOKEN, "authorization": "Bearer another-token-of-that-length"}, 403),
         ({"name": " "}, 400),
         ({"note": "x" * 2001}, 400),
+        ({"task": "no id"}, 400),
         ({"label": "maybe"}, 422),
     ],
 )

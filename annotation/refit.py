@@ -1,23 +1,20 @@
 """Teaching a folder's verifier what its reviewers said of train."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import msgspec
-
 from hyperred_build import pipeline
-from hyperred_build.engine.database import sql
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.errors import BuildError
-from hyperred_build.judgement_log import JudgementLog
-from hyperred_build.judgements import Record, Subject
 from hyperred_build.plan import Plan
-from hyperred_build.query import open_build
+from hyperred_build.settings import OwnClass
 from hyperred_build.verifiers import teaching
-from hyperred_build.verifiers.facts import read_facts
-from hyperred_build.verifiers.features import features
-from hyperred_build.verifiers.learned import WEIGHTS, is_too_vague, read_weights
-from hyperred_build.verifiers.taught import FORMAT_VERSION, Taught, taught_path
-from hyperred_build.verifiers.teaching import Judged, Measures
+from hyperred_build.verifiers.judged import judged_facts
+from hyperred_build.verifiers.learned import LearnedVerifier
+from hyperred_build.verifiers.reader.claims import claim_of
+from hyperred_build.verifiers.reader.last_layer import Example
+from hyperred_build.verifiers.taught import taught_path, write_taught
+from hyperred_build.verifiers.teaching import Judged, Learner, Measures
 
 LEAST_DOCUMENTS = 10
 
@@ -31,39 +28,46 @@ class Refit:
 
     @property
     def is_better(self) -> bool:
+        """Scores can fit better while worse facts are kept, so the log loss does not decide alone."""
         before, after = self.cross_validated
-        return after.log_loss < before.log_loss
+        return after.log_loss < before.log_loss and after.f1 >= before.f1
 
 
-def refit(store: JudgementLog) -> Refit:
-    """Fit from the shipped weights, whatever the folder has now, and store the result if it is better than those."""
-    folder, settings = store.folder, Plan.for_export(store.folder.root).settings
-    if settings.verify not in ("learned", "none"):
-        raise BuildError(f"This build's verifier is {settings.verify}. Only the learned one can be refitted.")
+def refit(folder: BuildFolder) -> Refit:
+    """Fit from the shipped weights, whatever the folder has now, and store the result if it is better than those.
+
+    The folder's own verifier is the one that is measured. The other is taught too, so that a change of `verify` loses
+    nothing.
+    """
+    settings = Plan.for_export(folder.root).settings
+    if isinstance(settings.verify, OwnClass):
+        raise BuildError(f"This build's verifier is {settings.verify}. Only learned and quick can be refitted.")
     if pipeline.outdated_stages(settings, folder.require_finished()):
         raise BuildError(f"Other code found this build's facts. Run `hyperred build --out {folder.root}` first.")
     with pipeline.held(folder):
-        train, held_out = _judged(folder, store.read())
-        if len(documents := sorted({each.document for each in train})) < LEAST_DOCUMENTS:
+        train, held_out = judged_facts(folder)
+        documents = {judged.document for judged in train}
+        if len(documents) < LEAST_DOCUMENTS:
             raise BuildError(
                 f"A refit needs judgements from {LEAST_DOCUMENTS} articles of train, and there are {len(documents)}. "
                 f"Those of dev and test only measure it. `hyperred annotate {folder.root} --teach` asks for more."
             )
-        shipped = read_weights(WEIGHTS)
-        weights = teaching.refit(train, shipped)
+        learner: Learner = teaching.linear_learner
+        if settings.verify == "learned":
+            reader = LearnedVerifier(base=settings.reader_base, threads=settings.worker_count)
+            learner = teaching.reader_learner(reader, train + held_out)
 
-        def compared(judged: list[Judged], after: list[float]) -> tuple[Measures, Measures]:
-            before = teaching.scores(judged, shipped)
-            return teaching.measure(judged, before, settings.threshold), teaching.measure(
-                judged, after, settings.threshold
-            )
+        def compared(facts: Sequence[Judged], after: Sequence[float]) -> tuple[Measures, Measures]:
+            shipped = teaching.measure(facts, learner([], facts), settings.threshold)
+            return shipped, teaching.measure(facts, after, settings.threshold)
 
         result = Refit(
-            compared(train, teaching.cross_validated(train, shipped)),
-            compared(held_out, teaching.scores(held_out, weights)) if held_out else None,
+            compared(train, teaching.cross_validated(train, learner)),
+            compared(held_out, learner(train, held_out)) if held_out else None,
         )
         if result.is_better:
-            folder.write_bytes(taught_path(folder), msgspec.json.encode(Taught(FORMAT_VERSION, documents, weights)))
+            examples = [Example(claim_of(judged.fact), judged.verdict) for judged in train]
+            write_taught(folder, documents, teaching.linear_weights(train), examples)
         return result
 
 
@@ -73,22 +77,3 @@ def forget(folder: BuildFolder) -> bool:
         had_any = taught_path(folder).exists()
         taught_path(folder).unlink(missing_ok=True)
     return had_any
-
-
-def _judged(folder: BuildFolder, record: Record) -> tuple[list[Judged], list[Judged]]:
-    """Return the settled facts of train, and those of the sample of dev and test."""
-    train: list[Judged] = []
-    held_out: list[Judged] = []
-    with open_build(folder.root) as database:
-        database.execute(sql("annotate/judged_sentences"), {"judged": [subject.fact_id for subject in record.cases]})
-        query = "SELECT fact_id, document_id, offered.split = 'train' FROM alignments JOIN offered USING (fact_id)"
-        places = {fact_id: rest for fact_id, *rest in database.execute(query).fetchall()}
-        for fact in (fact for facts in read_facts(database) for fact in facts):
-            if fact.fact_id not in places or is_too_vague(fact):
-                continue
-            document, teaches = places[fact.fact_id]
-            subject = Subject.of(fact.fact_id, *(part.mention[:2] for part in (fact.head, fact.tail, fact.value)))
-            case = record.case(subject, teaches=teaches)
-            if case.verdict and (teaches or not all(each.teaches for each in case.judgements)):
-                (train if teaches else held_out).append(Judged(features(fact), case.verdict == "correct", document))
-    return train, held_out

@@ -18,7 +18,7 @@ from hyperred_build.query import open_build
 
 @dataclass(frozen=True)
 class Sample:
-    """A random sample of the held-out articles' sentences, or else the facts of train that would teach most."""
+    """A random sample of the held-out articles' sentences, or else of the facts of train, to teach the verifier."""
 
     aligned: Sequence[Sentence]
     properties: Mapping[str, Property]

@@ -43,25 +43,19 @@ def of_review(sample: Sample, store: JudgementLog, *, by_label: bool) -> Iterato
 def of_refit(refit: "Refit", store: JudgementLog) -> Iterator[str | Table]:
     out = shlex.quote(str(store.folder.root))
     compared = {"train, cross-validated": refit.cross_validated, "dev and test, never fitted to": refit.held_out}
-    rows = [
-        [
-            name,
-            weights,
-            each.facts,
-            *map(_percent, (each.precision, each.recall, each.accuracy)),
-            f"{each.log_loss:.3f}",
-        ]
-        for name, pair in compared.items()
-        for weights, each in zip(("shipped", "refitted"), pair or (), strict=False)
-    ]
-    yield [["judged facts of", "weights", "facts", "precision", "recall", "accuracy", "log loss"], *rows]
-    yield "\nThose of train were chosen for being hard, so their figures are below the build's."
+    rows: list[Sequence[object]] = [["judged facts of", "weights", "facts", "precision", "recall", "F1", "log loss"]]
+    for name, pair in compared.items():
+        for weights, measures in zip(("shipped", "refitted"), pair or (), strict=False):
+            shares = map(_percent, (measures.precision, measures.recall, measures.f1))
+            rows.append([name, weights, measures.facts, *shares, f"{measures.log_loss:.3f}"])
+    yield rows
+    yield "\nThe cross-validated rows decide: a refit is kept if it lowers the log loss and does not lower F1."
     if refit.is_better:
         yield f"`hyperred export {out}` now uses the refitted weights. --forget-refit returns to the shipped ones."
         if refit.held_out and refit.held_out[1].log_loss > refit.held_out[0].log_loss:
             yield "On dev and test they do worse than the shipped ones, so judge more of train, or return."
     else:
-        yield "Cross-validation finds the refitted weights no better, so nothing was changed."
+        yield "This one does not do both, so nothing was changed."
 
 
 def _progress(summary: Summary) -> Iterator[str]:

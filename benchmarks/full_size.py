@@ -21,7 +21,7 @@ from hyperred_build.plan import Plan
 from hyperred_build.settings import Settings
 from hyperred_build.stages.joins import Align, Candidates, Gate, Index
 from hyperred_build.stages.verification import Verify
-from hyperred_build.verifiers.learned import StoredVerifier
+from hyperred_build.verifiers.linear import QuickVerifier
 
 PARTS = 375
 """Wikipedia's 24 GB in segments of 64 MB."""
@@ -106,7 +106,7 @@ def _run_stages(work: Path, scale: float, articles: int) -> dict[str, Cost]:
 
     with folder.claimed():
         whole |= run(Index(settings), whole)
-        for stage in (Candidates(settings), Gate(settings), Align(settings), Verify(settings, StoredVerifier())):
+        for stage in (Candidates(settings), Gate(settings), Align(settings), Verify(settings, QuickVerifier())):
             part |= run(stage, whole | part)
         whole |= ledger.gather(folder, settings, {}).files
         whole |= run(Select(settings), part | whole)

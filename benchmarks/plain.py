@@ -1,4 +1,4 @@
-"""The broad data as plain documents and a graph in CSV, against its dumps: python -m benchmarks.plain DATA WORK
+"""The broad data as plain documents and a graph in CSV, on its held-out articles: python -m benchmarks.plain DATA WORK
 
 DATA is the reference data. The files and their builds go into WORK, which benchmarks.verifier may share.
 """
@@ -10,11 +10,11 @@ from pathlib import Path
 import duckdb
 
 import hyperred
-from benchmarks.verifier import figures, folds
-from benchmarks.verifier.builds import NAMES, THRESHOLD, Aligned, build, read_build
-from benchmarks.verifier.lessons import all_lessons
+from benchmarks.verifier import figures
+from benchmarks.verifier.builds import THRESHOLD, Aligned, build, read_build
 from benchmarks.verifier.reference import Reference
 from hyperred_build.engine.database import create_view
+from hyperred_build.verifiers.learned import LearnedVerifier
 
 DOCUMENTS = {
     "subject": "item_id AS subject, title",
@@ -71,7 +71,8 @@ def write_files(dump_build: Path, folder: Path) -> None:
 
 def build_plain(folder: Path, name: str) -> Path:
     files = {"documents": f"{name}.jsonl", "graph": "graph.csv", "entities": "entities.csv"}
-    hyperred.build(**{key: folder / file for key, file in files.items()}, out=folder / name, workers=1, overwrite=True)
+    inputs = {key: folder / file for key, file in files.items()}
+    hyperred.build(**inputs, out=folder / name, verify="quick", overwrite=True)  # only held-out facts need reading
     return folder / name
 
 
@@ -88,14 +89,12 @@ def main() -> None:
     options = parser.parse_args()
 
     reference, plain = Reference(options.data), options.work / "plain"
-    builds = {name: read_build(build(options.data / name, options.work / name)) for name in NAMES}
-    write_files(options.work / "broad", plain)
-    facts = {"dumps": builds["broad"].facts} | {name: facts_of(build_plain(plain, name)) for name in DOCUMENTS}
-    verifiers = folds.verifiers_by_article(all_lessons(builds, reference))
-    for name, aligned in facts.items():
-        verdicts = folds.verdicts_of(verifiers, aligned)
-        for half, remainders in {"all": (0, 1), "even": (0,), "odd": (1,)}.items():
-            print(f"{name}, {half}: {figures.at(THRESHOLD, remainders, aligned, verdicts, reference)}", flush=True)
+    dumps = build(options.data / "broad", options.work / "broad")
+    write_files(dumps, plain)
+    for name in DOCUMENTS:
+        facts = figures.of_split(facts_of(build_plain(plain, name)), "held out")
+        scores = figures.scores_of(LearnedVerifier(), facts)
+        print(f"{name}: {figures.on_broad(facts, scores, THRESHOLD, reference, 'held out')}", flush=True)
 
 
 if __name__ == "__main__":

@@ -61,7 +61,7 @@ BUILD = _fields(*GROUPS)
 EXPORT = _fields(*EXPORT_GROUPS)
 TRAIN = _settings("seed", *(name for name in Training.model_fields if name != "train"))
 NARY = _fields(Nary) | _settings("workers", "memory", "dask")
-EXTRACT = _fields(Extracting) | _settings("linker", "coref", "verify", "workers", "memory", "dask")
+EXTRACT = _fields(Extracting) | _settings("linker", "coref", "verify", "reader_base", "workers", "memory", "dask")
 
 
 def with_keywords(fields: Fields) -> Callable[[Function], Function]:

@@ -3,6 +3,7 @@
 from hyperred_build.documents import Document, Mention
 from hyperred_build.engine.collaborator import Context
 from hyperred_build.verifiers.facts import AlignedFact, Assessment
-from hyperred_build.verifiers.learned import StoredVerifier as ShippedVerifier
+from hyperred_build.verifiers.learned import LearnedVerifier as ShippedVerifier
+from hyperred_build.verifiers.linear import QuickVerifier
 
-__all__ = ["AlignedFact", "Assessment", "Context", "Document", "Mention", "ShippedVerifier"]
+__all__ = ["AlignedFact", "Assessment", "Context", "Document", "Mention", "QuickVerifier", "ShippedVerifier"]

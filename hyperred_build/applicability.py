@@ -20,6 +20,7 @@ def refuse_inapplicable(settings: Settings, given: Collection[str]) -> None:
         (("spotlight_url",), uses_spotlight, "--linker spotlight"),
         (("corenlp_url",), uses_corenlp, "--coref corenlp"),
         (("service_requests",), uses_spotlight or uses_corenlp, "--linker spotlight or --coref corenlp"),
+        (("reader_base",), settings.verify == "learned", "--verify learned"),
         (("complete_only",), settings.verify != "none", "a verifier, which --verify none turns off"),
     ]
     refusals = [

@@ -26,8 +26,9 @@ from hyperred_build.stages.joins import Align, Candidates, Gate, Index
 from hyperred_build.stages.tagging import LinkItems, Tag
 from hyperred_build.stages.verification import Verify
 from hyperred_build.verifiers.facts import Verifier
-from hyperred_build.verifiers.learned import StoredVerifier
-from hyperred_build.verifiers.taught import TaughtVerifier, taught_path
+from hyperred_build.verifiers.learned import LearnedVerifier
+from hyperred_build.verifiers.linear import QuickVerifier
+from hyperred_build.verifiers.taught import read_taught, taught_examples
 
 
 def stages(settings: Settings) -> list[Stage[Any]]:
@@ -92,10 +93,15 @@ def coreference(settings: Settings) -> Coreference:
     return rules or NoCoreference()
 
 
-def verifier(settings: Settings) -> Verifier:
-    """Facts are scored under `verify = "none"` too, so that an export can turn verification on."""
+def verifier(settings: Settings, *, reads_all: bool = False) -> Verifier:
+    """Return the verifier as the folder has taught it. Under `none` the quick one still scores, for the report."""
     if isinstance(settings.verify, OwnClass):
         return OwnVerifier(settings.verify)
-    if settings.out and (taught := taught_path(BuildFolder(settings.out))).exists():
-        return TaughtVerifier(taught)
-    return StoredVerifier()
+    folder = BuildFolder(settings.out) if settings.out else None
+    taught = folder and read_taught(folder)
+    if settings.verify != "learned":
+        return QuickVerifier(taught.weights if taught else None)
+    if folder and taught:
+        return LearnedVerifier(examples=taught_examples(folder, taught), base=settings.reader_base)
+    is_wikipedia = not (reads_all or settings.documents or settings.graph)
+    return LearnedVerifier(QuickVerifier() if is_wikipedia else None, base=settings.reader_base)

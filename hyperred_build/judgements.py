@@ -31,7 +31,7 @@ class Judgement(NamedTuple):
     annotator: str
     label: Label
     adjudicates: bool = False  # given after seeing the answers that it settles
-    teaches: bool = False  # of a fact of train, which was chosen for the verifier's doubt and not by chance
+    teaches: bool = False  # of a fact of train, which teaches the verifier and measures nothing
     is_final: bool = False  # it was ruled on, or its giver has since seen what others answered
 
 

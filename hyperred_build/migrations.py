@@ -62,6 +62,8 @@ def migrated_settings(description: Description) -> dict[str, Any]:
         del settings["nli_model"], settings["nli_threshold"]
         settings |= {name: value for (name, was), value in _RENAMED_CHOICES.items() if settings[name] == was}
         settings["split_seed"] = settings["seed"]
+    if description.is_sample and "reader_base" not in settings and settings["verify"] == "learned":
+        settings["verify"] = "quick"  # the same verifier under today's name, so that the demo stays offline
     return settings
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -19,7 +19,8 @@ from hyperred_build.engine.contents import contents_hash
 from hyperred_build.errors import BuildError, Unavailable
 from hyperred_build.settings import OwnClass
 from hyperred_build.verifiers.facts import AlignedFact, Assessment, Verifier
-from hyperred_build.verifiers.learned import StoredVerifier
+from hyperred_build.verifiers.learned import LearnedVerifier
+from hyperred_build.verifiers.linear import QuickVerifier
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,15 @@ class OwnCoreference(_OwnTagger, Coreference):
 
 @dataclass(frozen=True)
 class OwnVerifier(_Own, Verifier):
-    shipped: Verifier = field(default_factory=StoredVerifier)  # the user's may call it, so it is fingerprinted too
+    def code(self) -> str:
+        """The user's may call the shipped verifiers, so they are fingerprinted too."""
+        return " ".join([super().code(), LearnedVerifier().code(), QuickVerifier().code()])
+
+    def prepare(self) -> None:
+        super().prepare()
+        for held in getattr(self._instance, "__dict__", {}).values():
+            if isinstance(held, Verifier):
+                held.prepare()
 
     def verify(self, facts: Sequence[AlignedFact]) -> Iterator[Assessment]:
         yield from self._answers(facts, shape=_assessment)

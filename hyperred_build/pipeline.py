@@ -19,10 +19,11 @@ from hyperred_build.engine.stage import Stage
 from hyperred_build.errors import BuildError, NoFacts, Unavailable
 from hyperred_build.graphs.earlier import has_every_item, reads_every_item
 from hyperred_build.inputs import input_files, refuse_replacement, require_inputs
-from hyperred_build.migrations import migrate
+from hyperred_build.migrations import migrate, migrated_settings
 from hyperred_build.plan import Plan
 from hyperred_build.settings import Settings
 from hyperred_build.sources.cuts import delete_other_indexes
+from hyperred_build.verifiers.taught import migrate_taught
 
 Stages = Sequence[Stage[Any]]
 
@@ -46,7 +47,7 @@ def build(plan: Plan, execute: Executor = run_here) -> Report:
 def export(plan: Plan) -> Report:
     """Select and export again from a finished build's tables. The inputs need not be there any more.
 
-    Verification is quick, so a changed verifier runs again, unless the tables that it reads are of other code too.
+    A changed verifier runs again, unless the tables that it reads are of other code too.
     """
     with held(BuildFolder(plan.settings.folder)) as folder:
         description = folder.require_finished()
@@ -112,6 +113,7 @@ def held(folder: BuildFolder, *, for_sample: bool = False) -> Iterator[BuildFold
     try:
         with folder.claimed(for_sample=for_sample):
             migrate(folder)
+            migrate_taught(folder)
             yield folder
     except duckdb.OutOfMemoryException as error:
         raise BuildError("SQL ran out of memory or disk. Raise --memory or lower --workers, and run again.") from error
@@ -168,8 +170,8 @@ def _obstacle_to_verifying(verify: Stage[Any], settings: Settings, earlier: Desc
             )
         prepared([verify])
     except Unavailable as reason:
-        chosen = {settings.verify, earlier.settings["verify"]}
-        if len(chosen) > 1 and chosen != {"learned", "none"}:
+        was = migrated_settings(earlier)["verify"]
+        if settings.verify not in (was, "none") and (was, settings.verify) != ("none", "quick"):
             raise
         return str(reason)
     return None

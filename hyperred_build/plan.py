@@ -51,6 +51,8 @@ class Plan:
         values = {name: value for name, value in earlier.items() if not _is_the_machines(name, value)}
         if values.get("linker") == usual_linker(earlier):  # it follows the kind of corpus
             del values["linker"]
+        if description and description.is_sample and values["verify"] == "quick":  # and this is the sample's alone
+            del values["verify"]
         stated = {name: value for name, value in stated_settings(config, given).items() if _applies(name, scope)}
         replaced = set(_replaced_inputs(values, stated))
         values = {name: value for name, value in values.items() if name not in replaced}
@@ -104,6 +106,8 @@ def _differences(
     earlier: dict[str, Any], now: dict[str, Any], unstated: Collection[str], folder: BuildFolder
 ) -> Iterator[str]:
     usual = Settings.model_validate({"split_seed": now["seed"], "linker": usual_linker(now)}).remembered()
+    if folder.describe().is_sample:
+        usual["verify"] = "quick"
     changed = [name for name in now if now[name] != earlier[name]]
     if inherited := [name for name in now if now[name] != usual[name] and name in unstated and name not in changed]:
         yield f"Inherited from {folder.root}: " + "; ".join(f"{name} = {_shown(now[name])}" for name in inherited)

@@ -210,8 +210,13 @@ class Tagging(Group):
 class Selection(Group):
     """Selection, which `hyperred export` can change later"""
 
-    verify: OrOwn[Literal["learned", "none"]] = Field(
-        "learned", description="Drop the facts that the verifier finds unstated, or keep them."
+    verify: OrOwn[Literal["learned", "quick", "none"]] = Field(
+        "learned",
+        description="Drop unstated facts with a model that reads the sentence, with a linear one that needs no "
+        "download but is only fit for Wikipedia, or not at all.",
+    )
+    reader_base: Location | None = Field(
+        None, description="A folder with the verifier's base model, in place of a download from Hugging Face."
     )
     threshold: float = Field(
         0.7, ge=0, le=1, description="Least score to keep. A higher one gives fewer facts, and fewer wrong ones."
@@ -283,14 +288,19 @@ class Settings(Training, Credit, Selection, Tagging, Running, Own, Live, Dumps):
             raise BuildError("Give only one corpus: --documents, or --wikipedia, or --category and --titles.")
         if settings.wikidata and settings.graph:
             raise BuildError("Give only one graph: --graph or --wikidata.")
-        return settings
+        return settings.with_usual_verifier()
 
     def or_sample(self) -> Self:
         """Return these settings, with the bundled sample as the input if they name none."""
         if self.has_input:
             return self
         out = self.out or SAMPLE_FOLDER.absolute()
-        return self.model_copy(update={"wikipedia": [SAMPLE], "wikidata": [SAMPLE], "out": out})
+        return self.model_copy(update={"wikipedia": [SAMPLE], "wikidata": [SAMPLE], "out": out}).with_usual_verifier()
+
+    def with_usual_verifier(self) -> Self:
+        """Return these settings, with the quick verifier for the sample if they name none, to keep it offline."""
+        is_due = self.is_sample and "verify" not in self.model_fields_set
+        return self.model_copy(update={"verify": "quick"}) if is_due else self
 
     def remembered(self) -> dict[str, Any]:
         """Return the settings that a folder keeps for its next run."""
@@ -299,7 +309,8 @@ class Settings(Training, Credit, Selection, Tagging, Running, Own, Live, Dumps):
 
     def recorded(self) -> dict[str, Any]:
         """Return the settings that decide the dataset."""
-        return {name: value for name, value in self.remembered().items() if name not in Training.model_fields}
+        undeciding = {"reader_base", *Training.model_fields}
+        return {name: value for name, value in self.remembered().items() if name not in undeciding}
 
     @property
     def has_input(self) -> bool:

@@ -15,6 +15,7 @@ FIRST_RELEASE = "c08f915"
 def pytest_configure():
     # A shell starts its background jobs with Ctrl-C ignored, and the commands under test would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    os.environ["HYPERRED_DEFAULTS"] = str(Path(__file__).with_name("defaults.toml"))
 
 
 @pytest.fixture(scope="session")
@@ -50,7 +51,9 @@ def released_code(tmp_path_factory):
 
     def run(program, *arguments):
         command = [sys.executable, "-c", program, *map(str, arguments)]
-        environment = {name: value for name, value in os.environ.items() if name != "PREFECT_API_URL"}
+        environment = {
+            name: value for name, value in os.environ.items() if name not in ("PREFECT_API_URL", "HYPERRED_DEFAULTS")
+        }
         finished = subprocess.run(command, cwd=code, env=environment, capture_output=True, text=True)
         assert finished.returncode == 0, finished.stderr
         return finished.stdout

@@ -9,6 +9,7 @@ from cubere.text import token_spans
 from hyperred_build.documents import Document, KnownItem
 from hyperred_build.taggers.literals import find_literals
 from hyperred_build.verifiers.facts import AlignedFact, Label, Part, Placed, Reason
+from hyperred_build.verifiers.features import REASONS
 
 INVENTED = Path(__file__).with_name("invented.txt")
 
@@ -26,7 +27,7 @@ def invented_facts(labels: Mapping[str, Label]) -> Iterator[tuple[AlignedFact, R
                 tokens, mentions, (head, tail, value) = _tagged(sentence)
                 for relation, verdict in product(relations.split(","), verdicts):
                     qualifier, answer = verdict.split("=")
-                    reason = None if answer == "yes" else next(each for each in Reason if answer in each.split())
+                    reason = None if answer == "yes" else next(each for each in REASONS if answer in each.split())
                     yield (
                         AlignedFact(line, tokens, mentions, head, labels[relation], tail, labels[qualifier], value),
                         reason,

@@ -35,7 +35,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const=TEACHING_FACTS,
         metavar="N",
-        help=f"Instead of the sample, N facts of train that the verifier is least sure of. (default: {TEACHING_FACTS})",
+        help=f"Instead of the sample, N random facts of train, to teach the verifier. (default: {TEACHING_FACTS})",
     )
     page.add_argument("--port", type=int, default=4300, metavar="N", help="(default: 4300)")
     page.add_argument(
@@ -128,7 +128,7 @@ def _teach(store: "JudgementLog", *, forget: bool) -> None:
         had_any = refit.forget(store.folder)
         print("The next export will use the shipped weights." if had_any else "This folder has no weights of its own.")
     else:
-        _show(status.of_refit(refit.refit(store), store))
+        _show(status.of_refit(refit.refit(store.folder), store))
 
 
 def _serve(store: "JudgementLog", teach: int | None, host: str, port: int) -> "Sample":

@@ -1,6 +1,5 @@
 """From one sentence's predictions to the facts that it states."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,8 +16,6 @@ from hyperred_build.english.proper import FUNCTION_WORDS
 from hyperred_build.errors import Skip
 from hyperred_build.rows import MentionRow
 from hyperred_build.verifiers import facts as verifiers
-
-_LIST_JOINT = re.compile(r"(?:,|(?:, )?(?:and|&|then|later|and then|and later))(?: as)?(?: an?| the)?")
 
 
 def linked(reading: Reading, predictions: Sequence[Prediction], graph: Excerpt, dropped: Counter[str]) -> list[Fact]:
@@ -56,28 +53,6 @@ def is_anothers(fact: Fact, facts: Sequence[Fact]) -> bool:
     return fact.tail.value in provided and any(
         each.value == fact.value and each.tail.value not in provided for each in like
     )
-
-
-def listed_with(fact: Fact, facts: Sequence[Fact], tokens: Sequence[str]) -> list[Fact]:
-    """Return the fact and those whose values make one list with its own, as in "as engineer, manager and director".
-
-    A sentence states all of such a list or none of it, but the words that say so stand next to only one value.
-    """
-    if fact.value.kind != "item":
-        return [fact]
-    like = [
-        other
-        for other in facts
-        if (other.head, other.relation, other.tail, other.qualifier)
-        == (fact.head, fact.relation, fact.tail, fact.qualifier)
-    ]
-    lists: list[list[Fact]] = []
-    for other in sorted(like, key=lambda other: other.value.start):
-        if lists and _LIST_JOINT.fullmatch(" ".join(tokens[lists[-1][-1].value.stop : other.value.start])):
-            lists[-1].append(other)
-        else:
-            lists.append([other])
-    return next(listed for listed in lists if fact in listed)
 
 
 def for_the_verifier(

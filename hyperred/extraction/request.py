@@ -109,14 +109,14 @@ def _threshold(asked: Extracting, settings: Settings) -> float:
     if asked.threshold is not None:
         return asked.threshold
     least = _THRESHOLD_IF_NEW if asked.new else _THRESHOLD
-    return max(settings.threshold, least) if settings.verify == "learned" else settings.threshold
+    return max(settings.threshold, least) if settings.verify in ("learned", "quick") else settings.threshold
 
 
 def _inherited(built: Settings | None, asked: Extracting) -> dict[str, Any]:
     """The editors' links are no way to link plain text. A build that verifies nothing is no reason not to here."""
     if not built:
         return {}
-    inherited = {name: getattr(built, name) for name in (*Tagging.model_fields, "verify", "threshold")}
+    inherited = {name: getattr(built, name) for name in (*Tagging.model_fields, "verify", "reader_base", "threshold")}
     if asked.input and built.linker == "embedded" and not built.documents:
         del inherited["linker"]
     if built.verify == "none":

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from cubere.text import token_spans
-from hyperred.extraction.facts import for_the_verifier, is_anothers, linked, listed_with
+from hyperred.extraction.facts import for_the_verifier, is_anothers, linked
 from hyperred.extraction.graph import Excerpt
 from hyperred.extraction.parts import Reading
 from hyperred.extraction.rows import Meaning, Prediction, Property, Qualified, Resolved
@@ -14,6 +14,7 @@ from hyperred.extraction.strangers import is_a_name, is_a_stranger, is_surely_a_
 from hyperred.extraction.terms import Fact, statements
 from hyperred_build.documents import Coreference, Document, Mention
 from hyperred_build.engine.collaborator import Context
+from hyperred_build.engine.progress import TimeLeft
 from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
 from hyperred_build.rows import Extent, MentionRow, SentenceRow
@@ -45,10 +46,10 @@ class Resolve(TableStage):
             yield inputs | Tables({"sources": [sources[part]]} if sources else {})
 
     def run(self, inputs: Tables, output: Output) -> None:
-        with self.context(inputs, output) as context:
-            output.add_table("resolved", Resolved, self._resolved(inputs, output, context))
+        with self.context(inputs, output) as context, self.verifier.for_shard(context) as verifier:
+            output.add_table("resolved", Resolved, self._resolved(inputs, output, context, verifier))
 
-    def _resolved(self, inputs: Tables, output: Output, context: Context) -> Iterator[Resolved]:
+    def _resolved(self, inputs: Tables, output: Output, context: Context, verifier: Verifier) -> Iterator[Resolved]:
         predicted = _predicted(inputs)
         rows = inputs.rows("sources") if "sources" in inputs.files else ()
         sources = {row["document_id"]: row["text"] for row in rows if row["document_id"] in predicted}
@@ -57,9 +58,10 @@ class Resolve(TableStage):
         read = [(document, row) for document, row in read_documents(inputs, graph.items) if document.id in predicted]
         output.counts.read.update(articles=len(read), facts=inputs.count("predictions"))
         tagged = self._tagged([document for document, _ in read], inputs, context)
+        time_left = TimeLeft("The verifier", len(read), "documents")
         for (document, mentions), (_, row) in zip(tagged, read, strict=True):
             offsets = Offsets(document.text, sources.get(document.id))
-            found = self._statements(document, mentions, predicted[document.id], graph, context.dropped)
+            found = self._statements(document, mentions, predicted[document.id], graph, verifier, context.dropped)
             for number, (sentence, facts) in enumerate(found):
                 first = facts[0]
                 head, tail, *values = (
@@ -73,6 +75,7 @@ class Resolve(TableStage):
                 stated = head, relation, tail, list(map(Qualified, qualifiers, values))
                 confidence = round(min(fact.confidence for fact in facts), 4)
                 yield Resolved(row["page_id"], document.id, number, *stated, confidence, sentence.text, row["url"])
+            time_left.advance()
 
     def _tagged(
         self, documents: Sequence[Document], inputs: Tables, context: Context
@@ -100,6 +103,7 @@ class Resolve(TableStage):
         mentions: Sequence[Mention],
         predicted: _Predicted,
         graph: Excerpt,
+        verifier: Verifier,
         dropped: Counter[str],
     ) -> Iterator[tuple[SentenceRow, list[Fact]]]:
         readings = _readings(document, mentions)
@@ -107,12 +111,10 @@ class Resolve(TableStage):
             if not (reading := readings.get(start)):
                 dropped["sentence with too many mentions"] += len(predictions)
             elif facts := linked(reading, predictions, graph, dropped):
-                assessed = self.verifier.verify(list(for_the_verifier(facts, reading, document, graph)))
-                scored = list(zip(facts, assessed, strict=True))
-                passed = [fact for fact, (score, _) in scored if score >= self.settings.threshold]
+                assessed = verifier.verify(list(for_the_verifier(facts, reading, document, graph)))
                 stated = []
-                for fact, (_, reason) in scored:
-                    if any(other in passed for other in listed_with(fact, facts, reading.tokens)):
+                for fact, (score, reason) in zip(facts, assessed, strict=True):
+                    if score >= self.settings.threshold:
                         stated.append(fact)
                     else:
                         dropped[f"unstated: {reason}"] += 1

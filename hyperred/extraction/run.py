@@ -52,7 +52,7 @@ def extract(request: Request, execute: Executor = run_here) -> Extracted:
     if is_own_graph and request.format == "quickstatements":
         raise BuildError(f"QuickStatements needs Wikidata's ids, and the graph of {asked.build} is your own.")
     predict = Predict(settings, asked.model.resolve(), asked.min_confidence)
-    verifier = assembly.verifier(settings.model_copy(update={"out": asked.build}))  # as the build has taught it
+    verifier = assembly.verifier(settings.model_copy(update={"out": asked.build}), reads_all=True)
     resolve = Resolve(settings, assembly.coreference(settings), verifier, bool(asked.build))
     is_whole = bool(asked.build and has_every_item(BuildFolder(asked.build)))
     compare = Compare(settings, asked.new, is_own_graph, is_whole)

@@ -10,9 +10,8 @@ import msgspec
 
 from hyperred_build.coreference.chains import Chains, Head, checked
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.progress import console
+from hyperred_build.engine.progress import console, duration
 from hyperred_build.errors import BuildError, Skip
-from hyperred_build.services.annotator import duration
 from hyperred_build.services.server import Server
 
 _SERVER_SECONDS = 120

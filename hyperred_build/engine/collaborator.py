@@ -59,6 +59,7 @@ class Context:
     folder: BuildFolder
     dropped: Counter[str]  # what was left out, by reason, for the report
     connect: Callable[[], AbstractContextManager[DuckDBPyConnection]]
+    threads: int = 1  # that it may keep busy
     failures: int = 0  # documents that the next run should ask about again
 
     def sql(self, query: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:

@@ -3,8 +3,10 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import timedelta
 from io import StringIO
 
+from babel.dates import format_timedelta
 from rich.console import Console
 from rich.progress import DownloadColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TransferSpeedColumn
 
@@ -12,6 +14,7 @@ from hyperred_build.engine.manifest import Counts, ShardRecord
 from hyperred_build.rows import counts_in_words
 
 _LOG_INTERVAL = 60
+_FIRST_ESTIMATE_SECONDS = 8
 
 
 def _plain_console() -> Console:
@@ -62,6 +65,30 @@ def every(seconds: float, *, first: float | None = None) -> Callable[[], bool]:
         return True
 
     return is_due
+
+
+def duration(seconds: float) -> str:
+    return format_timedelta(timedelta(seconds=max(1, seconds)), threshold=2, locale="en")
+
+
+class TimeLeft:
+    """Says how long a shard has to go, since one can last hours and the stage's bar counts only whole shards."""
+
+    def __init__(self, worker: str, total: int, unit: str) -> None:
+        self._worker, self._unit = worker, unit
+        self._left, self._timed = total, 0
+        self._started = time.monotonic()
+        self._is_due = every(_LOG_INTERVAL, first=_FIRST_ESTIMATE_SECONDS)
+
+    def advance(self, done: int = 1, *, was_recalled: bool = False) -> None:
+        """What was recalled took no time, and so says nothing of the pace."""
+        self._left -= done
+        if was_recalled or not done:
+            return
+        self._timed += done
+        if self._left and self._is_due():
+            remaining = duration((time.monotonic() - self._started) / self._timed * self._left)
+            console.print(f"{self._worker} has {self._left:,} {self._unit} of this shard left: about {remaining}.")
 
 
 @contextmanager

@@ -34,7 +34,8 @@ class Run:
             self.done[stage.name] = self._finish(stage, shards)
 
     def shards_of(self, stage: Stage[Any]) -> list[Shard[Any]]:
-        return [Shard(stage, inputs, self.folder) for inputs in stage.shards(self.tables)]
+        listed = list(stage.shards(self.tables))
+        return [Shard(stage, inputs, self.folder, len(listed)) for inputs in listed]
 
     @property
     def tables(self) -> Tables:

@@ -45,8 +45,9 @@ InputsT = TypeVar("InputsT", bound=Inputs)
 class Output:
     """Collects one shard's tables and counts. Nothing is visible in the build until `commit`."""
 
-    def __init__(self, folder: BuildFolder, row_types: Iterable[type]) -> None:
+    def __init__(self, folder: BuildFolder, row_types: Iterable[type], shards: int = 1) -> None:
         self.folder = folder
+        self.shards = shards  # of the stage, which share the workers
         self.counts = Counts()
         self.failures = 0
         self._tables: dict[str, tuple[Path, TableWriter]] = {}
@@ -170,7 +171,8 @@ class TableStage(Stage[Tables]):
 
     @contextmanager
     def context(self, inputs: Tables, output: Output) -> Iterator[Context]:
-        context = Context(output.folder, output.counts.dropped, partial(self.connect, inputs, output))
+        threads = max(1, self.settings.worker_count // output.shards)
+        context = Context(output.folder, output.counts.dropped, partial(self.connect, inputs, output), threads)
         yield context
         output.failures = context.failures
 
@@ -212,6 +214,7 @@ class Shard(Generic[InputsT]):
     stage: Stage[InputsT]
     inputs: InputsT
     folder: BuildFolder
+    among: int = 1  # the number of its stage's shards
 
     @cached_property
     def fingerprint(self) -> str:
@@ -220,7 +223,7 @@ class Shard(Generic[InputsT]):
         return hashlib.sha256(described.encode()).hexdigest()[:32]
 
     def run(self) -> ShardRecord:
-        output = Output(self.folder, self.stage.writes)
+        output = Output(self.folder, self.stage.writes, self.among)
         with _rare_garbage_collection():
             self.stage.run(self.inputs, output)
             return output.commit(self.stage.name, self.fingerprint)

@@ -2,24 +2,19 @@
 
 import hashlib
 import json
-import time
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
 from multiprocessing.pool import ThreadPool
 from typing import Any, ClassVar, Generic, TypeVar
 
-from babel.dates import format_timedelta
-
 from hyperred_build.engine.collaborator import Collaborator, Context
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.progress import console, every, warn
+from hyperred_build.engine.progress import TimeLeft, console, warn
 from hyperred_build.errors import BuildError, Skip
 from hyperred_build.services.replies import Replies, merge_replies, shard_replies
 
 _RECENT = 50
-_FIRST_ESTIMATE_SECONDS, _ESTIMATE_INTERVAL = 20, 300
 
 Answer = TypeVar("Answer")
 
@@ -27,10 +22,6 @@ Answer = TypeVar("Answer")
 def too_many(failed: int, asked: int) -> bool:
     """Tell a broken service from one that a few odd articles upset."""
     return failed > max(2, asked // 5)
-
-
-def duration(seconds: float) -> str:
-    return format_timedelta(timedelta(seconds=max(1, seconds)), threshold=2, locale="en")
 
 
 class Annotator(Collaborator, ABC, Generic[Answer]):
@@ -61,7 +52,7 @@ class Annotator(Collaborator, ABC, Generic[Answer]):
         """Given documents' ids and texts, return each answer, or None where it failed. Nothing is asked twice."""
         answers: list[Answer | None] = []
         recent: deque[bool] = deque(maxlen=_RECENT)
-        estimate = _Estimate(self.name, len(texts))
+        time_left = TimeLeft(self.name, len(texts), "articles")
         # Unlike an executor's, these threads do not make Ctrl-C wait for the requests in hand.
         with shard_replies(context.folder) as replies, ThreadPool(self.at_once) as pool:
             for answer, was_asked in pool.imap(lambda each: self._recall_or_ask(each[1], replies), texts):
@@ -69,7 +60,7 @@ class Annotator(Collaborator, ABC, Generic[Answer]):
                 recent.append(answer is None)
                 if too_many(sum(recent), _RECENT):
                     raise self.failing(sum(recent), len(recent))
-                estimate.advance(was_asked)
+                time_left.advance(was_recalled=not was_asked)
             answered = (each for each, answer in zip(texts, answers, strict=True) if answer is not None)
             replies.added.note_uses(self.name.lower(), {name: self._key(text) for name, text in answered})
         if failed := answers.count(None):
@@ -96,19 +87,3 @@ class Annotator(Collaborator, ABC, Generic[Answer]):
             return None, True
         replies.keep(self.name.lower(), key, answer)
         return answer, True
-
-
-class _Estimate:
-    """Says how long a shard has to go, since one can last hours and the stage's bar counts only whole shards."""
-
-    def __init__(self, name: str, total: int) -> None:
-        self.name, self.left, self.asked = name, total, 0
-        self.started = time.monotonic()
-        self.is_due = every(_ESTIMATE_INTERVAL, first=_FIRST_ESTIMATE_SECONDS)
-
-    def advance(self, was_asked: bool) -> None:
-        self.left -= 1
-        self.asked += was_asked
-        if was_asked and self.left and self.is_due():
-            remaining = duration((time.monotonic() - self.started) / self.asked * self.left)
-            console.print(f"{self.name} has {self.left:,} articles of this shard left: about {remaining}.")

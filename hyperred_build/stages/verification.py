@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from hyperred_build.engine.database import sql
+from hyperred_build.engine.progress import TimeLeft
 from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
 from hyperred_build.rows import Score
@@ -22,10 +23,16 @@ class Verify(TableStage):
     writes = (Score,)
 
     def run(self, inputs: Tables, output: Output) -> None:
-        with self.connect(inputs, output) as connection:
+        with (
+            self.context(inputs, output) as context,
+            self.verifier.for_shard(context) as verifier,
+            context.connect() as connection,
+        ):
             connection.execute(sql("verify/items"))
             by_sentence = read_facts(connection)
+            time_left = TimeLeft("The verifier", inputs.count("alignments"), "facts")
             while facts := list(chain.from_iterable(islice(by_sentence, _SENTENCES_AT_ONCE))):
                 output.counts.read["alignments"] += len(facts)
-                assessed = zip(facts, self.verifier.verify(facts), strict=True)
+                assessed = zip(facts, verifier.verify(facts), strict=True)
                 output.add(Score(fact.fact_id, *assessment) for fact, assessment in assessed)
+                time_left.advance(len(facts))

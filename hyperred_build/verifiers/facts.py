@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from hyperred_build.engine.collaborator import Collaborator
+from hyperred_build.engine.collaborator import Collaborator, Context
 from hyperred_build.engine.database import fetch_rows, sql
 from hyperred_build.rows import Kind
 
@@ -47,7 +48,7 @@ class Label(NamedTuple):
 
     @property
     def key(self) -> str:
-        """What the learned verifier's weights know it by. A user's P26 need not be Wikidata's."""
+        """What the linear model's weights know it by. A user's P26 need not be Wikidata's."""
         return self.wikidata_id or f"own {self.property_id}"
 
 
@@ -72,8 +73,10 @@ class AlignedFact:
 
 
 class Reason(StrEnum):
-    """Why a sentence may not state a fact that aligns with it."""
+    """Why a sentence may not state a fact that aligns with it. The reader gives only the first two."""
 
+    NO_TRIPLET = "triplet not stated"
+    NO_QUALIFIER = "qualifier not stated"
     LIFE = "date of a birth or death"
     VAGUE = "date too vague"
     PERIOD = "date does not mark this end of the period"
@@ -83,6 +86,12 @@ class Reason(StrEnum):
     SUBJECT = "said of someone else"
     DENIAL = "denied or only intended"
     NAME = "name of something else"
+
+
+QUALIFIER_REASONS = frozenset(
+    {Reason.NO_QUALIFIER, Reason.LIFE, Reason.VAGUE, Reason.PERIOD, Reason.CLAUSE, Reason.QUALIFIER}
+)
+"""The reasons that leave the triplet standing."""
 
 
 class Assessment(NamedTuple):
@@ -96,6 +105,10 @@ class Verifier(Collaborator, ABC):
     @abstractmethod
     def verify(self, facts: Sequence[AlignedFact]) -> Iterable[Assessment]:
         """Assess each fact, in their order."""
+
+    def for_shard(self, context: Context) -> AbstractContextManager["Verifier"]:
+        """Provide the verifier with which to work through one shard."""
+        return nullcontext(self)
 
 
 def read_facts(connection: DuckDBPyConnection) -> Iterator[list[AlignedFact]]:

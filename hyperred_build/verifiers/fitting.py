@@ -1,4 +1,4 @@
-"""Fitting the learned verifier's weights to labelled facts."""
+"""Fitting weights to labelled facts: the linear model's, and those of the reader's last layer."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -10,7 +10,7 @@ from scipy import optimize, sparse, special
 
 from hyperred_build.verifiers.facts import Reason
 from hyperred_build.verifiers.features import REASONS, Features
-from hyperred_build.verifiers.learned import PRESUMPTION, Weights
+from hyperred_build.verifiers.linear import PRESUMPTION, Weights
 
 Vector = NDArray[np.float64]
 
@@ -33,27 +33,48 @@ def fit(examples: Sequence[Example], start: Weights | None = None, penalty: floa
     """Return the likeliest weights, under a Gaussian prior around `start`, or else around zero."""
     prior = {(reason, name): weight for reason, section in (start or {}).items() for name, weight in section.items()}
     columns = sorted(prior.keys() | _common_features(examples))
-    matrix = _matrix(examples, columns)
-    centre = np.array([prior.get(column, 0.0) for column in columns])
-    stated = np.array([example.stated for example in examples])
-    importance = np.array([example.importance for example in examples])
-    counted = np.array([[_counts(example, reason) for reason in REASONS] for example in examples])
-
-    def loss(weights: Vector) -> tuple[float, Vector]:
-        odds = PRESUMPTION + (matrix @ weights).reshape(counted.shape)
-        log_score = np.minimum((special.log_expit(odds) * counted).sum(axis=1), -1e-12)
-        log_likelihood = np.where(stated, log_score, np.log(-np.expm1(log_score)))
-        slope = np.where(stated, 1.0, np.exp(log_score) / np.expm1(log_score))
-        gradient = matrix.T @ ((importance * slope)[:, None] * special.expit(-odds) * counted).ravel()
-        shift = weights - centre
-        return penalty * shift @ shift / 2 - importance @ log_likelihood, penalty * shift - gradient
-
-    found = optimize.minimize(loss, centre, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS}).x
+    found = likeliest_weights(
+        _matrix(examples, columns),
+        stated=np.array([example.stated for example in examples]),
+        counted=np.array([[_counts(example, reason) for reason in REASONS] for example in examples]),
+        centre=np.array([prior.get(column, 0.0) for column in columns]),
+        penalty=penalty,
+        importance=np.array([example.importance for example in examples]),
+        bias=PRESUMPTION,
+    )
     fitted: Weights = {reason: {} for reason in REASONS}
     for (reason, name), weight in zip(columns, found.tolist(), strict=True):
         if abs(weight) >= LEAST_WEIGHT:
             fitted[reason][name] = round(weight, 2)
     return fitted
+
+
+def likeliest_weights(
+    matrix: sparse.csr_array,
+    *,
+    stated: NDArray[np.bool_],
+    counted: NDArray[np.bool_],
+    centre: Vector,
+    penalty: float,
+    importance: Vector | float = 1.0,
+    bias: float = 0.0,
+) -> Vector:
+    """Return the weights of a product of logistic regressions, one for each reason, under a Gaussian prior.
+
+    The matrix has a row for each example and reason. `counted`, (examples, reasons), says which take part.
+    """
+
+    def loss(weights: Vector) -> tuple[float, Vector]:
+        odds = bias + (matrix @ weights).reshape(counted.shape)
+        log_score = np.minimum((special.log_expit(odds) * counted).sum(axis=1), -1e-12)
+        log_likelihood = np.where(stated, log_score, np.log(-np.expm1(log_score)))
+        slope = np.where(stated, 1.0, np.exp(log_score) / np.expm1(log_score))
+        gradient = matrix.T @ ((importance * slope)[:, None] * special.expit(-odds) * counted).ravel()
+        shift = weights - centre
+        return penalty * shift @ shift / 2 - (importance * log_likelihood).sum(), penalty * shift - gradient
+
+    found: Vector = optimize.minimize(loss, centre, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS}).x
+    return found
 
 
 def _counts(example: Example, reason: Reason) -> bool:

@@ -1,83 +1,67 @@
-"""The default verifier: a logistic regression for each reason, and the product of their answers.
+"""The default verifier: the reader, and on Wikipedia the linear model before it."""
 
-A fact is stated only if no reason holds. So a clear "did not win" is not outvoted by a date in the right place, as it
-would be in a single sum, and the lowest answer is the reason to give.
-"""
-
-import csv
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import repeat
 from pathlib import Path
 
+from hyperred_build.engine.collaborator import Context
+from hyperred_build.engine.folder import BuildFolder
+from hyperred_build.services.replies import Replies, merge_replies, shard_replies
 from hyperred_build.verifiers.facts import AlignedFact, Assessment, Reason, Verifier
-from hyperred_build.verifiers.features import Features, features
+from hyperred_build.verifiers.linear import QuickVerifier, is_too_vague
+from hyperred_build.verifiers.reader.base import find_base
+from hyperred_build.verifiers.reader.claims import Claim, claim_of
+from hyperred_build.verifiers.reader.encoder import Encoding, load_encoder
+from hyperred_build.verifiers.reader.last_layer import Example, LastLayer, shipped_layer
+from hyperred_build.verifiers.reader.merged import merged_model
 
-WEIGHTS = Path(__file__).with_name("weights.tsv")
-
-PRESUMPTION = 3.0
-"""The log odds against a reason before any evidence."""
-
-Weights = dict[Reason, dict[str, float]]
-"""For each reason, each feature's weight. A negative one speaks for the reason, and so against the fact."""
-
-
-@dataclass(frozen=True)
-class LearnedVerifier:
-    weights: Weights
-
-    def verify(self, facts: Sequence[AlignedFact]) -> Iterator[Assessment]:
-        for fact in facts:
-            yield Assessment(0.0, Reason.VAGUE) if is_too_vague(fact) else self.weigh(features(fact))
-
-    def weigh(self, evidence: Features) -> Assessment:
-        odds = {}
-        for reason, found in evidence.items():
-            weights = self.weights.get(reason, {})
-            odds[reason] = PRESUMPTION + math.fsum(map(weights.get, found, repeat(0.0)))
-        score = math.prod((1 + math.tanh(each / 2)) / 2 for each in odds.values())
-        return Assessment(round(score, 4), min(odds, key=odds.__getitem__))
+SETTLED_BELOW, SETTLED_FROM = 0.02, 0.97
+"""Scores of the linear model that the reader seldom overturns on Wikipedia."""
 
 
 @dataclass(frozen=True)
-class StoredVerifier(Verifier):
-    """The learned verifier with the weights of a file."""
+class LearnedVerifier(Verifier):
+    first_pass: QuickVerifier | None = None  # only for Wikipedia and Wikidata, which it was fitted to
+    examples: Sequence[Example] = ()  # that a folder's reviewers taught
+    base: Path | None = field(default=None, compare=False)  # its hash is fixed, so its place changes nothing
+    replies: Replies | None = field(default=None, compare=False)
+    threads: int = field(default=1, compare=False)
 
-    path: Path = WEIGHTS
+    def prepare(self) -> None:
+        merged_model(self.base and find_base(self.base))
+
+    def begin(self, folder: BuildFolder, documents: int) -> None:
+        merge_replies(folder)
+
+    @contextmanager
+    def for_shard(self, context: Context) -> Iterator[Verifier]:
+        with shard_replies(context.folder) as replies:
+            yield replace(self, replies=replies, threads=context.threads)
 
     def verify(self, facts: Sequence[AlignedFact]) -> Iterator[Assessment]:
-        return self._learned.verify(facts)
+        settled = [self._settled(fact) for fact in facts]
+        claims = [claim_of(fact) for fact, answer in zip(facts, settled, strict=True) if answer is None]
+        read = map(self._last_layer.assess, self.encode(claims))
+        for answer in settled:
+            yield answer or next(read)
+
+    def encode(self, claims: Sequence[Claim]) -> list[Encoding]:
+        return load_encoder(self.base).encode(claims, self.replies, self.threads) if claims else []
+
+    def _settled(self, fact: AlignedFact) -> Assessment | None:
+        """Return the assessment of a fact that need not be read."""
+        if is_too_vague(fact):
+            return Assessment(0.0, Reason.VAGUE)
+        if not self.first_pass:
+            return None
+        (answer,) = self.first_pass.verify([fact])
+        return None if SETTLED_BELOW <= answer.score < SETTLED_FROM else answer
 
     @cached_property
-    def _learned(self) -> LearnedVerifier:
-        return LearnedVerifier(read_weights(self.path))
-
-
-def is_too_vague(fact: AlignedFact) -> bool:
-    """A century or a decade agrees with every day in it, and states none."""
-    date = fact.value.mention
-    return date.kind == "time" and date.value.endswith("X") and date.value != fact.value.value
-
-
-def read_weights(path: Path) -> Weights:
-    """Read lines of a weight and a feature, each under the line that names its reason."""
-    weights: Weights = {}
-    with path.open(encoding="utf-8", newline="") as file:
-        for first, second in csv.reader(file, delimiter="\t"):
-            if first == "reason":
-                section = weights[Reason(second)] = {}
-            else:
-                section[second] = float(first)
-    return weights
-
-
-def write_weights(weights: Weights, path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        for reason, section in weights.items():
-            writer.writerow(["reason", reason])
-            writer.writerows(
-                (f"{weight:+.2f}", feature) for weight, feature in sorted(zip(section.values(), section, strict=True))
-            )
+    def _last_layer(self) -> LastLayer:
+        if not self.examples:
+            return shipped_layer()
+        claims, verdicts = zip(*self.examples, strict=True)
+        return shipped_layer().taught(self.encode(claims), verdicts)

@@ -1,12 +1,11 @@
 -- One row per sentence to review, with its facts. The sample is in a seeded order, so that stopping early still leaves
--- a random one. To teach, it is the facts of train that the verifier is least sure of, least sure first.
+-- a random one. To teach, it is facts of train in such an order: those that the verifier is least sure of teach no more.
 WITH candidates AS (
     SELECT
         aligned_facts.* EXCLUDE (split),
         offered.* EXCLUDE (fact_id),
         md5(array_to_string(tokens, ' ')) AS line,
         md5($seed || ':' || array_to_string(tokens, ' ')) AS shuffle,
-        abs(score - 0.5) AS certainty,
         fact_id IN (SELECT unnest($judged::VARCHAR[])) AS is_judged,
         relation_id IN (SELECT relation_id FROM facts WHERE split = 'train')
             AND qualifier_id IN (SELECT qualifier_id FROM facts WHERE split = 'train') AS has_known_labels
@@ -23,11 +22,11 @@ asked AS (
 -- What someone has begun stays in the sample, whatever its size and seed are now.
 drawn AS (
     SELECT unit, bool_or(is_judged OR line IN (SELECT unnest($read::VARCHAR[]))) AS is_begun,
-        min(if($teaches, certainty, 0)) AS rank, min(shuffle) AS turn
+        min(if($teaches, md5($seed || ':' || fact_id), shuffle)) AS turn
     FROM asked
     GROUP BY unit
     HAVING is_begun OR $teaches OR bool_or(has_known_labels)
-    QUALIFY is_begun OR row_number() OVER (ORDER BY is_begun DESC, rank, turn, unit) <= $size
+    QUALIFY is_begun OR row_number() OVER (ORDER BY is_begun DESC, turn, unit) <= $size
 ),
 mentioned AS (
     -- Words that are both a year and a number are taken for the year.
@@ -47,4 +46,4 @@ SELECT
     )
 FROM asked JOIN drawn USING (unit) JOIN mentioned USING (sentence_id)
 GROUP BY line
-ORDER BY min(rank), min(turn)
+ORDER BY min(turn)

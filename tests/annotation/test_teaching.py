@@ -3,10 +3,12 @@ import shutil
 
 import pytest
 
+from hyperred.annotation.refit import Refit
 from hyperred.annotation.review import Review
 from hyperred.annotation.sample import draw
 from hyperred_build.errors import BuildError
 from hyperred_build.judgements import Judgement, Options
+from hyperred_build.verifiers.teaching import Measures
 from tests.annotation.reviewing import ADA, answer, tasks_of
 from tests.publishing.reading import card
 from tests.world import AWARD, WHEN, Built, World, export
@@ -35,12 +37,11 @@ def judge_truly(review):
         answer(review, ADA, sentence, "invalid triplet" if "jest" in sentence.text else "correct")
 
 
-def test_teaching_offers_the_least_sure_of_train_and_leaves_the_sample_alone(built, store, tasks):
-    order = (
-        "SELECT fact_id, abs(score - 0.5) FROM offered JOIN aligned_facts USING (fact_id) WHERE offered.split = 'train'"
-    )
-    certainty = dict(built.rows(order))
-    assert [certainty[task.subject.fact_id] for task in tasks_of(store, 25)] == sorted(certainty.values())[:25]
+def test_teaching_offers_a_seeded_sample_of_train_and_leaves_the_other_sample_alone(built, store, tasks):
+    offered = [task.subject.fact_id for task in tasks_of(store, 25)]
+    assert len(offered) == 25 and set(offered) <= set(built.column("SELECT fact_id FROM offered WHERE split = 'train'"))
+    assert 5 < sum("jest" in task.sentence for task in tasks_of(store, 25)) < 20  # whatever their scores
+    assert [task.subject.fact_id for task in tasks_of(store, 10)] == offered[:10]
     judge_truly(Review(store, 5))
     assert Review(store, 3).turn(ADA).left == 3
     assert (tasks_of(store), draw(store).change) == (tasks, "")
@@ -84,6 +85,12 @@ def test_a_refit_that_gains_nothing_is_not_stored(store, annotate):
     store.add(Judgement(task.subject, "ada", "invalid triplet", teaches=True) for task in jests)
     assert "nothing was changed" in annotate("--refit")
     assert not (store.folder.annotations / "verifier.json").exists()
+
+
+@pytest.mark.parametrize(("f1", "log_loss", "is_kept"), [(0.8, 0.3, True), (0.7, 0.3, False), (0.9, 0.5, False)])
+def test_a_refit_must_lower_the_log_loss_and_hold_f1(f1, log_loss, is_kept):
+    shipped = Measures(100, 0.8, 0.8, f1=0.8, log_loss=0.4)
+    assert Refit((shipped, shipped._replace(f1=f1, log_loss=log_loss)), None).is_better == is_kept
 
 
 @pytest.mark.parametrize(("text", "problem"), [('{"hyperred_format": 99}', "newer hyperred"), ("{", "--forget-refit")])

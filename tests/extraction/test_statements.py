@@ -10,8 +10,8 @@ from cubere.text import token_spans
 from hyperred.extraction.sources import Offsets
 from hyperred_build.corpora.prose import from_markdown, from_text
 from hyperred_build.engine.folder import BuildFolder
+from hyperred_build.verifiers import linear
 from hyperred_build.verifiers.facts import Assessment, Reason
-from hyperred_build.verifiers.learned import LearnedVerifier
 from hyperred_build.verifiers.taught import taught_path
 from tests.world import END, OFFICE, START
 
@@ -164,7 +164,7 @@ def test_the_verifier_refuses_what_a_sentence_denies(extract):
     [(0.8, {}, 0), (0.9, {}, 1), (0.9, {"new": True}, 0), (0.8, {"new": True, "threshold": 0.7}, 1)],
 )
 def test_the_verifier_must_be_surest_of_what_is_new(extract, monkeypatch, score, options, count):
-    monkeypatch.setattr(LearnedVerifier, "weigh", lambda self, evidence: Assessment(score, Reason.DENIAL))
+    monkeypatch.setattr(linear, "weigh", lambda evidence, weights: Assessment(score, Reason.DENIAL))
     assert len(extract(["Ada Vey won the Heron Medal in 1960."], *FACTS, **options)) == count
 
 
@@ -205,20 +205,6 @@ def test_new_keeps_each_value_that_the_graph_lacks_beside_one_that_it_has(extrac
         ("lacks qualifier", names[:3]),
         ("other value", ["Ines Marr"]),
     ]
-
-
-def test_the_values_of_one_list_stand_or_fall_together(extract, monkeypatch):
-    def sure_of_tom_orr(self, facts):
-        return [Assessment(float(fact.words(fact.value) == "Tom Orr"), Reason.DENIAL) for fact in facts]
-
-    monkeypatch.setattr(LearnedVerifier, "verify", sure_of_tom_orr)
-    texts = [
-        "Ada Vey won the Heron Medal with Dana Whitlock, Tom Orr and Ines Marr, but not with Bo Lund.",
-        "Ada Vey won the Heron Medal with Dana Whitlock and Ines Marr.",
-    ]
-    names = ["Dana Whitlock", "Tom Orr", "Ines Marr", "Bo Lund"]
-    (found,) = extract(texts, *(f"Ada Vey | award | Heron Medal | with | {name}" for name in names), new=True)
-    assert [value["text"] for value in found["qualifiers"]] == names[:3]
 
 
 def test_a_value_between_two_dates_joins_the_one_that_lacks_its_like(extract):

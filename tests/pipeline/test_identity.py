@@ -45,7 +45,7 @@ def test_an_edit_changes_the_stages_that_reach_it_and_no_others(changed_by):
         ("taggers/sentences.py", "MAX_SENTENCE_TOKENS = ", "MAX_SENTENCE_TOKENS = 1 + "),
         ("sql/gate/counts.sql", "count(*)", "count(1)"),
         ("rows.py", "class Link(NamedTuple):", "class Link(NamedTuple, ):\n    weight: int"),
-        ("verifiers/learned.py", "PRESUMPTION = ", "PRESUMPTION = 1 + "),
+        ("verifiers/linear.py", "PRESUMPTION = ", "PRESUMPTION = 1 + "),
     ) == {"tag", "gate", "link", "verify"}
 
 

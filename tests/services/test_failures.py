@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from hyperred_build.coreference.corenlp import CoreNLP
+from hyperred_build.engine import progress
 from hyperred_build.errors import BuildError
 from hyperred_build.linkers.spotlight import Spotlight
-from hyperred_build.services import annotator
 from hyperred_build.services.server import RETRIES
 from tests.services.servers import RESET, FakeSpotlight
 from tests.world import AWARD, FEMALE, WHEN
@@ -156,7 +156,7 @@ def test_a_kept_answer_that_is_damaged_is_asked_for_again(world, service, winner
 
 def test_requests_are_open_together_and_the_time_to_go_is_shown(world, service, winners, monkeypatch, capsys):
     winners(3)
-    monkeypatch.setattr(annotator, "_FIRST_ESTIMATE_SECONDS", 0)
+    monkeypatch.setattr(progress, "_FIRST_ESTIMATE_SECONDS", 0)
     together = threading.Barrier(3, timeout=30)
     service.fault = lambda text: "x is a" in text and together.wait() < 0
     assert len(world.build(**using(service), service_requests=3).facts()) == 3

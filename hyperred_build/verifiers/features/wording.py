@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hyperred_build.english.cues import DENIALS, VERBS, naming, root
+from hyperred_build.english.cues import DENIALS, VERBS, naming
 from hyperred_build.verifiers.features.common import (
     BREAKS,
     WINDOW,
@@ -12,9 +12,6 @@ from hyperred_build.verifiers.features.common import (
     how_named,
 )
 from hyperred_build.verifiers.outline import NAMES, Outline
-
-_VERBS_REACH = {"after": 3, "before": 1}
-"""The most units between a verb and a value that is its object or its subject."""
 
 
 def of_relation(outline: Outline) -> Iterator[str]:
@@ -65,27 +62,6 @@ def of_qualifier(outline: Outline) -> Iterator[str]:
     for unit in outline.units[max(0, value - 5) : value + 3]:
         if unit.stem.islower():
             yield f"{qualifier}, near '{unit.stem}'"
-    yield from (f"{qualifier}, {feature}" for feature in _part_played(outline))
-    if kind == "quantity":
-        yield from _numbers_named(outline)
-
-
-def _part_played(outline: Outline) -> Iterator[str]:
-    """Tell "succeeded VALUE" from "was succeeded by VALUE" and "VALUE succeeded"."""
-    value = outline.value
-    for side, verb in (("after", outline.verb_before(value)), ("before", outline.verb_after(value))):
-        if verb >= 0 and len(outline.between(verb, value)) <= _VERBS_REACH[side]:
-            yield f"value {side} {outline.voice(verb)} '{outline[verb].stem}'"
-
-
-def _numbers_named(outline: Outline) -> Iterator[str]:
-    """Say which number each word of the qualifier's names goes with: the nearest, and of two the one before it."""
-    numbers = [at for at, sort in enumerate(outline.sorts) if sort in ("NUMBER", "VALUE", "WHEN")]  # as 212 may be
-    roots = naming(outline.fact.qualifier).roots
-    for at, unit in enumerate(outline.units):
-        if root(outline.fact.tokens[unit.start]) in roots:
-            nearest = min(numbers, key=lambda number: abs(number - at))
-            yield f"qualifier named at {'this' if nearest == outline.value else 'another'} number"
 
 
 def of_denial(outline: Outline) -> Iterator[str]:

@@ -1,11 +1,11 @@
-"""The learned verifier's weights: their file, and fitting them afresh or from the shipped ones."""
+"""The linear model's weights: their file, and fitting them afresh or from the shipped ones."""
 
 import pytest
 
 from hyperred_build.verifiers.facts import AlignedFact, Label, Part, Placed, Reason
 from hyperred_build.verifiers.features import features
 from hyperred_build.verifiers.fitting import Example, fit
-from hyperred_build.verifiers.learned import WEIGHTS, LearnedVerifier, read_weights, write_weights
+from hyperred_build.verifiers.linear import WEIGHTS, QuickVerifier, read_weights, write_weights
 
 
 def fact(verb):
@@ -22,7 +22,7 @@ def examples(verb, stated, articles=10):
 
 
 def verdict(weights, verb):
-    return next(LearnedVerifier(weights).verify([fact(verb)]))
+    return next(QuickVerifier(weights).verify([fact(verb)]))
 
 
 def test_the_shipped_weights_are_small_and_survive_being_written(tmp_path):

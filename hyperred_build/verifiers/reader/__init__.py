@@ -1,0 +1,1 @@
+"""The reader: an entailment model with a fitted adapter, which runs without torch."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Self
 
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 
 
 @dataclass(frozen=True)

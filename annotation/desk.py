@@ -7,7 +7,7 @@ from cubere.text import token_spans
 from hyperred.annotation.sample import Sample
 from hyperred.annotation.tasks import Sentence, Task
 from hyperred.annotation.views import FactView, SentenceView
-from hyperred_build.judgements import Judgement, Outcome, Record, Subject
+from hyperred_build.records.judgements import Judgement, Outcome, Record, Subject
 
 
 class Reviewer(NamedTuple):

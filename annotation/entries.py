@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hyperred.annotation.tasks import DISPUTE, Task
-from hyperred_build.judgements import Label
+from hyperred_build.records.judgements import Label
 
 
 class Question(NamedTuple):

@@ -10,9 +10,9 @@ from hyperred.annotation.entries import Entry, Question
 from hyperred.annotation.pages import render
 from hyperred.annotation.sample import Sample, draw, offered_subjects
 from hyperred.annotation.tasks import DISPUTE, annotator_name, parse_task_id
-from hyperred_build.errors import BuildError
-from hyperred_build.judgement_log import JudgementLog
-from hyperred_build.judgements import LABELS, Case, Judgement, Record, Subject
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.records.judgement_log import JudgementLog
+from hyperred_build.records.judgements import LABELS, Case, Judgement, Record, Subject
 
 PROBLEMS_SHOWN = 10
 

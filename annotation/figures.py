@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hyperred.annotation.sample import Sample
 from hyperred.annotation.tasks import Sentence, Task
-from hyperred_build.judgements import LABELS, Case, Label, Record
+from hyperred_build.records.judgements import LABELS, Case, Label, Record
 
 _Z = NormalDist().inv_cdf(0.975)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from hyperred.annotation.entries import Entry, Question
-from hyperred_build.errors import BuildError
-from hyperred_build.judgements import LABELS
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.records.judgements import LABELS
 
 _COLOURS = {"head": "#dcebff", "tail": "#ffe8c2", "value": "#d0f2e2"}
 _CHOICES = "".join(f'    <Choice value="{label}" hotkey="{key}"/>\n' for key, label in enumerate(LABELS, 1))

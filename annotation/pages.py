@@ -6,7 +6,7 @@ SCRIPTS = ("review", "common", "draft", "editor", "figures", "memory")
 
 _FOLDERS = [
     jinja2.PackageLoader("hyperred.annotation", "page"),
-    jinja2.PackageLoader("hyperred_build.datasets.hyperrelational"),
+    jinja2.PackageLoader("hyperred_build.dataset"),
 ]
 _TEMPLATES = jinja2.Environment(loader=jinja2.ChoiceLoader(_FOLDERS), keep_trailing_newline=True)
 

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hyperred_build import pipeline
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.errors import BuildError
-from hyperred_build.plan import Plan
+from hyperred_build.pipeline import building
+from hyperred_build.pipeline.plan import Plan
 from hyperred_build.settings import OwnClass
-from hyperred_build.verifiers import teaching
-from hyperred_build.verifiers.judged import judged_facts
-from hyperred_build.verifiers.learned import LearnedVerifier
-from hyperred_build.verifiers.reader.claims import claim_of
-from hyperred_build.verifiers.reader.last_layer import Example
-from hyperred_build.verifiers.taught import taught_path, write_taught
-from hyperred_build.verifiers.teaching import Judged, Learner, Measures
+from hyperred_build.verifier import teaching
+from hyperred_build.verifier.judged import judged_facts
+from hyperred_build.verifier.learned import LearnedVerifier
+from hyperred_build.verifier.reader.claims import claim_of
+from hyperred_build.verifier.reader.last_layer import Example
+from hyperred_build.verifier.taught import taught_path, write_taught
+from hyperred_build.verifier.teaching import Judged, Learner, Measures
 
 LEAST_DOCUMENTS = 10
 
@@ -42,9 +42,9 @@ def refit(folder: BuildFolder) -> Refit:
     settings = Plan.for_export(folder.root).settings
     if isinstance(settings.verify, OwnClass):
         raise BuildError(f"This build's verifier is {settings.verify}. Only learned and quick can be refitted.")
-    if pipeline.outdated_stages(settings, folder.require_finished()):
+    if building.outdated_stages(settings, folder.require_finished()):
         raise BuildError(f"Other code found this build's facts. Run `hyperred build --out {folder.root}` first.")
-    with pipeline.held(folder):
+    with building.held(folder):
         train, held_out = judged_facts(folder)
         documents = {judged.document for judged in train}
         if len(documents) < LEAST_DOCUMENTS:
@@ -73,7 +73,7 @@ def refit(folder: BuildFolder) -> Refit:
 
 def forget(folder: BuildFolder) -> bool:
     """Return to the shipped weights, and say whether the folder had others. The judgements can make them again."""
-    with pipeline.held(folder):
+    with building.held(folder):
         had_any = taught_path(folder).exists()
         taught_path(folder).unlink(missing_ok=True)
     return had_any

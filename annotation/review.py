@@ -10,8 +10,8 @@ from hyperred.annotation.figures import Summary, summarise
 from hyperred.annotation.sample import Sample, draw
 from hyperred.annotation.saving import Changes, changes_of
 from hyperred.annotation.views import Setup, Turn, Work
-from hyperred_build.errors import BuildError
-from hyperred_build.judgement_log import JudgementLog
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.records.judgement_log import JudgementLog
 
 HOLD_SECONDS = 300
 """For how long a sentence on someone's screen is kept from others who would be one too many."""

@@ -9,11 +9,11 @@ from duckdb import DuckDBPyConnection
 
 from hyperred.annotation.tasks import Mention, Property, Sentence, Task
 from hyperred_build.engine.database import sql
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.errors import BuildError
-from hyperred_build.judgement_log import JudgementLog
-from hyperred_build.judgements import Addition, Case, Record, Subject
-from hyperred_build.query import open_build
+from hyperred_build.engine.query import open_build
+from hyperred_build.records.judgement_log import JudgementLog
+from hyperred_build.records.judgements import Addition, Case, Record, Subject
 
 
 @dataclass(frozen=True)

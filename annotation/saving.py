@@ -7,8 +7,8 @@ from hyperred.annotation.desk import Desk
 from hyperred.annotation.sample import Sample
 from hyperred.annotation.tasks import Sentence, Task, parse_task_id
 from hyperred.annotation.views import NewFact, Work
-from hyperred_build.errors import BuildError
-from hyperred_build.judgements import Addition, Judgement, Label, Reading, Subject
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.records.judgements import Addition, Judgement, Label, Reading, Subject
 
 LONGEST_NOTE = 2_000
 

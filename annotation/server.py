@@ -16,7 +16,7 @@ from hyperred.annotation.pages import SCRIPTS, render
 from hyperred.annotation.review import Review
 from hyperred.annotation.tasks import annotator_name
 from hyperred.annotation.views import Setup, Turn, Work
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; connect-src 'self'; img-src data:; "

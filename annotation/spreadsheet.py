@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hyperred.annotation.entries import Entry, Question
-from hyperred_build.errors import BuildError
-from hyperred_build.query import write_csv
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.engine.query import write_csv
 
 _COLUMNS = ("task", "sentence", "head", "relation", "tail", "qualifier", "value", "label", "annotator", "dispute")
 _DEFINITIONS = ("relation definition", "qualifier definition")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from hyperred.annotation.figures import Figures, Share, Summary, summarise
 from hyperred.annotation.sample import Sample
-from hyperred_build.judgement_log import JudgementLog
+from hyperred_build.records.judgement_log import JudgementLog
 
 if TYPE_CHECKING:
     from hyperred.annotation.refit import Refit

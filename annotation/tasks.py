@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from cubere.text import token_spans
-from hyperred_build.datasets.hyperrelational.highlight import Piece, highlight
-from hyperred_build.errors import BuildError
-from hyperred_build.judgements import Addition, Subject
+from hyperred_build.dataset.highlight import Piece, highlight
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.records.judgements import Addition, Subject
 
 LONGEST_NAME = 100
 DISPUTE = ":dispute"

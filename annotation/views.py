@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from hyperred.annotation.tasks import Property
-from hyperred_build.judgements import Label, Outcome
+from hyperred_build.records.judgements import Label, Outcome
 
 Span = tuple[int, int]
 

@@ -19,19 +19,19 @@ from benchmarks import multiply, peers
 from benchmarks.full_size import SERIAL, run_full_size
 from benchmarks.measuring import Cost, disk_of, least_cpu, measured, run_module, show
 from benchmarks.multiply import ARTICLES, ENTITIES
-from hyperred_build import pipeline
-from hyperred_build.corpora.wikipedia import ReadWikipedia
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import ShardRecord
+from hyperred_build.engine.query import open_build
 from hyperred_build.engine.stage import Shard
 from hyperred_build.engine.tables import Tables
-from hyperred_build.graphs.wikidata import ReadWikidata
-from hyperred_build.plan import Plan
-from hyperred_build.query import open_build
+from hyperred_build.pipeline import building
+from hyperred_build.pipeline.plan import Plan
 from hyperred_build.settings import Settings
-from hyperred_build.sources import cuts
-from hyperred_build.sources.dump_stage import DumpStage
-from hyperred_build.sources.dumps import WIKIDATA, WIKIPEDIA, find_dumps
+from hyperred_build.wikimedia.dumps import cuts
+from hyperred_build.wikimedia.dumps.files import WIKIDATA, WIKIPEDIA, find_dumps
+from hyperred_build.wikimedia.dumps.stage import DumpStage
+from hyperred_build.wikimedia.wikidata.stage import ReadWikidata
+from hyperred_build.wikimedia.wikipedia.stage import ReadWikipedia
 
 SECTIONS = ("peers", "stages", "scale", "projection")
 _TAG_EVERY = 10
@@ -128,9 +128,9 @@ class Benchmark:
                 seconds[shard.stage.name] += cost.cpu
                 yield record
 
-        pipeline.build(Plan.for_build(out=self.work / "sample", or_sample=True))  # imports, off the clock
+        building.build(Plan.for_build(out=self.work / "sample", or_sample=True))  # imports, off the clock
         with _in_one_segment():
-            pipeline.build(Plan(settings), timed)
+            building.build(Plan(settings), timed)
         growth = ARTICLES / sum(not page.redirect for page in self.pages)
         seconds = Counter({stage: cpu * growth for stage, cpu in seconds.items() if stage not in SERIAL})
         seconds["wikidata"] = self._stage_seconds(ReadWikidata, self.mix) * ENTITIES / _IN_THE_MIX

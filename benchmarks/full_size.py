@@ -9,19 +9,19 @@ import duckdb
 
 from benchmarks.measuring import Cost, disk_of, least_cpu, measured, show
 from benchmarks.multiply import ARTICLES
-from hyperred_build import pipeline
-from hyperred_build.datasets.hyperrelational import ledger
-from hyperred_build.datasets.hyperrelational.publish import publish
-from hyperred_build.datasets.hyperrelational.selection import Select
+from hyperred_build.dataset import ledger
+from hyperred_build.dataset.publish import publish
+from hyperred_build.dataset.selection import Select
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts
 from hyperred_build.engine.stage import LEAST_MEMORY, Shard, TableStage
 from hyperred_build.engine.tables import TableFile, Tables
-from hyperred_build.plan import Plan
+from hyperred_build.pipeline import building
+from hyperred_build.pipeline.joins import Align, Candidates, Gate, Index
+from hyperred_build.pipeline.plan import Plan
 from hyperred_build.settings import Settings
-from hyperred_build.stages.joins import Align, Candidates, Gate, Index
-from hyperred_build.stages.verification import Verify
-from hyperred_build.verifiers.linear import QuickVerifier
+from hyperred_build.verifier.linear import QuickVerifier
+from hyperred_build.verifier.stage import Verify
 
 PARTS = 375
 """Wikipedia's 24 GB in segments of 64 MB."""
@@ -91,7 +91,7 @@ def _run_stages(work: Path, scale: float, articles: int) -> dict[str, Cost]:
     settings = Settings.load(out=work / "build", min_count=1, workers=1, memory=memory)
     folder = BuildFolder(settings.folder)
     whole, part = generate(work, scale, articles)
-    sample = pipeline.build(Plan.for_build(out=work / "sample", or_sample=True))  # a report wants every stage's counts
+    sample = building.build(Plan.for_build(out=work / "sample", or_sample=True))  # a report wants every stage's counts
     counts = {name: Counts(*map(Counter, stage.values())) for name, stage in sample.stages.items()}
     costs: dict[str, Cost] = {}
 

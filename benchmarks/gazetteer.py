@@ -21,12 +21,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from benchmarks.measuring import measured, run_module, show
-from hyperred_build.documents import Document
 from hyperred_build.engine.collaborator import Context
 from hyperred_build.engine.database import connect
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.tables import TableFile, Tables
-from hyperred_build.linkers.gazetteer import Gazetteer
+from hyperred_build.mentions.names.gazetteer import Gazetteer
+from hyperred_build.records.documents import Document
 
 NAMES = 1_000_000
 SIZES = (10_000, 100_000)

@@ -17,14 +17,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hyperred_build.coreference.chains import Chains, chained_pronouns, filled_in, tokenised
-from hyperred_build.coreference.corenlp import CoreNLP
-from hyperred_build.coreference.pronouns import resolve_pronouns
-from hyperred_build.corpora.wikitext.titles import without_disambiguator
-from hyperred_build.documents import Document, EditorLink, KnownItem, Mention
-from hyperred_build.errors import Skip
-from hyperred_build.linkers.embedded import added_to
-from hyperred_build.linkers.names import link_names
+from hyperred_build.engine.errors import Skip
+from hyperred_build.mentions.names.embedded import added_to
+from hyperred_build.mentions.names.names import link_names
+from hyperred_build.mentions.references.pronouns import resolve_pronouns
+from hyperred_build.mentions.services.chains import Chains, chained_pronouns, filled_in, tokenised
+from hyperred_build.mentions.services.corenlp import CoreNLP
+from hyperred_build.records.documents import Document, EditorLink, KnownItem, Mention
+from hyperred_build.records.titles import without_disambiguator
 
 PERSON = "Q215627"
 LITERALS = ("QUANTITY", "DATETIME")

@@ -12,11 +12,11 @@ from pathlib import Path
 from random import Random
 from xml.sax.saxutils import escape
 
-from hyperred_build.corpora.pages import RawPage, read_pages
 from hyperred_build.engine.manifest import Counts
-from hyperred_build.graphs.vocabulary import INSTANCE_OF, SCHOLARLY_ARTICLE
-from hyperred_build.sources.cuts import segments
-from hyperred_build.sources.dumps import WIKIDATA, WIKIPEDIA, find_dumps
+from hyperred_build.records.vocabulary import INSTANCE_OF, SCHOLARLY_ARTICLE
+from hyperred_build.wikimedia.dumps.cuts import segments
+from hyperred_build.wikimedia.dumps.files import WIKIDATA, WIKIPEDIA, find_dumps
+from hyperred_build.wikimedia.wikipedia.pages import RawPage, read_pages
 
 ARTICLES, ENTITIES = 7_000_000, 120_000_000
 BYTES_AN_ARTICLE = 15_000

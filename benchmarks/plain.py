@@ -14,7 +14,7 @@ from benchmarks.verifier import figures
 from benchmarks.verifier.builds import THRESHOLD, Aligned, build, read_build
 from benchmarks.verifier.reference import Reference
 from hyperred_build.engine.database import create_view
-from hyperred_build.verifiers.learned import LearnedVerifier
+from hyperred_build.verifier.learned import LearnedVerifier
 
 DOCUMENTS = {
     "subject": "item_id AS subject, title",

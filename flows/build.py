@@ -18,7 +18,7 @@ from hyperred.errors import as_public_error
 from hyperred.extraction.run import Extracted
 from hyperred.flows.parameters import from_form, takes_settings
 from hyperred.flows.tasks import task_runs
-from hyperred_build.datasets.nary.dataset import NaryReport
+from hyperred_build.nary.dataset import NaryReport
 from hyperred_build.settings import SAMPLE_FOLDER, Settings
 
 Result = TypeVar("Result")

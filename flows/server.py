@@ -14,7 +14,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 
 HOST = "127.0.0.1"
 _STARTUP_SECONDS, _SHUTDOWN_SECONDS = 180, 10

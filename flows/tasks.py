@@ -12,10 +12,10 @@ from prefect.cache_policies import NO_CACHE
 from prefect.futures import PrefectFuture, as_completed
 from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner
 
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.executors import WORKER_DIED, Executor, dask_client, exit_with_parent
 from hyperred_build.engine.manifest import ShardRecord
 from hyperred_build.engine.stage import Shard
-from hyperred_build.errors import BuildError
 from hyperred_build.settings import Settings
 
 

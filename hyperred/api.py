@@ -18,15 +18,15 @@ from hyperred import parameters, summary
 from hyperred.errors import Error, as_public_error
 from hyperred.parameters import with_keywords
 from hyperred.rows import Rows
-from hyperred_build.datasets.hyperrelational.report import Report
+from hyperred_build.dataset.report import Report
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.progress import console, redirected
-from hyperred_build.query import answered
+from hyperred_build.engine.query import answered
 
 if TYPE_CHECKING:
     from hyperred.extraction.run import Extracted
-    from hyperred_build.datasets.nary.dataset import NaryReport
     from hyperred_build.engine.executors import Executors
+    from hyperred_build.nary.dataset import NaryReport
 
 Location = str | Path
 Progress = bool | Callable[[str], object]
@@ -108,9 +108,9 @@ def build(
     `executors` says where shards run, in place of `workers` and `dask`.
     """
     from hyperred.training import training_after
-    from hyperred_build import pipeline
     from hyperred_build.engine.executors import executor_for, saying_if_idle
-    from hyperred_build.plan import Plan
+    from hyperred_build.pipeline import building
+    from hyperred_build.pipeline.plan import Plan
 
     with _running(progress):
         plan = Plan.for_build(config, or_sample=or_sample, **settings)
@@ -119,7 +119,7 @@ def build(
             (executors or executor_for)(plan.settings) as execute,
             saying_if_idle(execute) as watched,
         ):
-            pipeline.build(plan, watched)
+            building.build(plan, watched)
     return Build(plan.settings.folder, plan.notes)
 
 
@@ -142,13 +142,13 @@ def export(
 ) -> Build:
     """Select and export a build's facts again, with other settings."""
     from hyperred.training import training_after
-    from hyperred_build import pipeline
-    from hyperred_build.plan import Plan
+    from hyperred_build.pipeline import building
+    from hyperred_build.pipeline.plan import Plan
 
     with _running(progress):
         plan = Plan.for_export(Path(out), config, **settings)
         with training_after(plan.settings):
-            pipeline.export(plan)
+            building.export(plan)
     return Build(plan.settings.folder, plan.notes)
 
 
@@ -158,7 +158,7 @@ def train(
 ) -> Build:
     """Train an extractor on a build's dataset as it is, and score it."""
     from hyperred.training import check_trainable, train_on_build
-    from hyperred_build.plan import Plan
+    from hyperred_build.pipeline.plan import Plan
 
     _refuse_others(settings, parameters.TRAIN, "Training")
     with _running(progress):
@@ -173,8 +173,8 @@ def nary(
     out: Location | Build, *, progress: Progress = True, executors: "Executors | None" = None, **settings: Any
 ) -> "NaryReport":
     """Make a dataset of ternary facts, which may span sentences, from a build. Return what `nary/report.json` holds."""
-    from hyperred_build.datasets.nary.dataset import build_nary, load_settings
     from hyperred_build.engine.executors import executor_for, saying_if_idle
+    from hyperred_build.nary.dataset import build_nary, load_settings
 
     _refuse_others(settings, parameters.NARY, "The n-ary dataset")
     with _running(progress):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from cubere.errors import CubeREError
 from hyperred.parameters import EXTRACT
-from hyperred_build.errors import BuildError, NoFacts
+from hyperred_build.engine.errors import BuildError, NoFacts
 from hyperred_build.settings import Settings
 
 _COMMAND_OR_OPTION = re.compile(r"`[^`]*`|(?<![^\s(])--([a-z][a-z-]*)")

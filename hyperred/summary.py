@@ -6,12 +6,12 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hyperred_build.datasets.hyperrelational.cautions import cautions
+from hyperred_build.dataset.cautions import cautions
 
 if TYPE_CHECKING:
     from hyperred.extraction.run import Extracted
-    from hyperred_build.datasets.hyperrelational.report import Report
-    from hyperred_build.datasets.nary.dataset import NaryReport
+    from hyperred_build.dataset.report import Report
+    from hyperred_build.nary.dataset import NaryReport
 
 Table = list[Sequence[Any]]
 """A header, and the rows below it."""

@@ -25,7 +25,7 @@ from pydantic import (
     model_validator,
 )
 
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 
 SAMPLE = Path(__file__).with_name("sample")
 SAMPLE_FOLDER = Path("out/sample")

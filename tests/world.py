@@ -8,10 +8,10 @@ from xml.sax.saxutils import escape, quoteattr
 
 import duckdb
 
-from hyperred_build import pipeline
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.executors import process_pool
-from hyperred_build.errors import BuildError
-from hyperred_build.plan import Plan
+from hyperred_build.pipeline import building
+from hyperred_build.pipeline.plan import Plan
 
 HUMAN, MALE, FEMALE = "Q5", "Q6581097", "Q6581072"
 AWARD, OFFICE, EMPLOYER = "P166", "P39", "P108"
@@ -86,12 +86,12 @@ class Built:
 def build(**given):
     plan = Plan.for_build(or_sample=True, **{"workers": 1} | given)
     with process_pool(plan.settings.worker_count) as execute:
-        pipeline.build(plan, execute)
+        building.build(plan, execute)
     return Built(plan.settings.folder)
 
 
 def export(out, **given):
-    pipeline.export(Plan.for_export(out, **given))
+    building.export(Plan.for_export(out, **given))
     return Built(out)
 
 

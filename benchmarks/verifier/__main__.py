@@ -17,8 +17,8 @@ from benchmarks.verifier.builds import NAMES, build, read_build
 from benchmarks.verifier.curriculum import Curriculum
 from benchmarks.verifier.lessons import linear_examples
 from benchmarks.verifier.reference import Reference
-from hyperred_build.verifiers.fitting import fit
-from hyperred_build.verifiers.linear import WEIGHTS, write_weights
+from hyperred_build.verifier.fitting import fit
+from hyperred_build.verifier.linear import WEIGHTS, write_weights
 
 
 def main() -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import hyperred
-from hyperred_build.query import open_build
+from hyperred_build.engine.query import open_build
 from hyperred_build.settings import Selection
-from hyperred_build.verifiers.facts import AlignedFact, Label, read_facts
+from hyperred_build.verifier.facts import AlignedFact, Label, read_facts
 
 NAMES = ("broad", "replay", "corpus")
 THRESHOLD: float = Selection.model_fields["threshold"].default

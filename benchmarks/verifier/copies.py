@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from benchmarks.verifier.written import END, START, WHEN, Sentence, Statement, Wordings
-from hyperred_build.verifiers.reader.claims import UNNAMED, Claim, Term
-from hyperred_build.verifiers.reader.last_layer import Example, Verdict
+from hyperred_build.verifier.reader.claims import UNNAMED, Claim, Term
+from hyperred_build.verifier.reader.last_layer import Example, Verdict
 
 PLAIN_SHARE = 0.3
 """Of the statements that have a qualifier, how many are also asked about without it."""

@@ -14,9 +14,9 @@ from benchmarks.verifier.reference import Reference
 from benchmarks.verifier.splits import Split, split_of_written
 from benchmarks.verifier.spoiling import misnamed_copies, spoilt_copies
 from benchmarks.verifier.written import SENTENCES, read_sentences
-from hyperred_build.verifiers.facts import QUALIFIER_REASONS
-from hyperred_build.verifiers.reader.claims import claim_of
-from hyperred_build.verifiers.reader.last_layer import Example, Verdict
+from hyperred_build.verifier.facts import QUALIFIER_REASONS
+from hyperred_build.verifier.reader.claims import claim_of
+from hyperred_build.verifier.reader.last_layer import Example, Verdict
 
 DOMAINS = ("finance", "medicine")
 """Those that the reference data has real passages of, and that the first epoch leaves out."""

@@ -8,7 +8,7 @@ from benchmarks.verifier.builds import THRESHOLD, Aligned
 from benchmarks.verifier.passages import PassageFact
 from benchmarks.verifier.reference import Reference
 from benchmarks.verifier.splits import Split, split_of_article
-from hyperred_build.verifiers.facts import FIRMLY_REJECTED_BELOW, UNSURE_BELOW, UNSURE_FROM, Verifier
+from hyperred_build.verifier.facts import FIRMLY_REJECTED_BELOW, UNSURE_BELOW, UNSURE_FROM, Verifier
 
 THRESHOLDS = sorted({0, 0.5, THRESHOLD, 0.8, 0.9})
 _BANDS = (0, FIRMLY_REJECTED_BELOW, UNSURE_FROM, UNSURE_BELOW, 0.9, 1.01)

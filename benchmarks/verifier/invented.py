@@ -6,10 +6,10 @@ from itertools import product
 from pathlib import Path
 
 from cubere.text import token_spans
-from hyperred_build.documents import Document, KnownItem
-from hyperred_build.taggers.literals import find_literals
-from hyperred_build.verifiers.facts import AlignedFact, Label, Part, Placed, Reason
-from hyperred_build.verifiers.features import REASONS
+from hyperred_build.mentions.literals import find_literals
+from hyperred_build.records.documents import Document, KnownItem
+from hyperred_build.verifier.facts import AlignedFact, Label, Part, Placed, Reason
+from hyperred_build.verifier.features import REASONS
 
 INVENTED = Path(__file__).with_name("invented.txt")
 

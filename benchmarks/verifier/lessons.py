@@ -7,10 +7,10 @@ from benchmarks.verifier.invented import invented_facts
 from benchmarks.verifier.reference import Reference
 from benchmarks.verifier.splits import Split
 from benchmarks.verifier.spoiling import END, START, spoilt_copies
-from hyperred_build.verifiers.facts import AlignedFact, Label, Reason
-from hyperred_build.verifiers.features import features
-from hyperred_build.verifiers.fitting import Example
-from hyperred_build.verifiers.outline import Outline
+from hyperred_build.verifier.facts import AlignedFact, Label, Reason
+from hyperred_build.verifier.features import features
+from hyperred_build.verifier.fitting import Example
+from hyperred_build.verifier.outline import Outline
 
 IMPORTANCE = {"labelled": 1.0, "lenient": 0.25, "replayed": 1.25, "swapped": 0.02, "reversed": 0.2, "invented": 2.5}
 """The labelled facts are the ones that a build meets, so they decide how scores are calibrated. The broad data's labels

@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 from torch import nn
 from torch.nn import functional
 
-from hyperred_build.verifiers.reader.base import EPSILON, HEAD_SIZE, position_rows
+from hyperred_build.verifier.reader.base import EPSILON, HEAD_SIZE, position_rows
 
 RANK = 16
 _SCALE = 2.0

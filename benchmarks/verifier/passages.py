@@ -14,10 +14,10 @@ from benchmarks.verifier.builds import read_build
 from benchmarks.verifier.splits import Split, number_of, split_of_passage
 from benchmarks.verifier.written import WHEN, Sentence, Statement, Wordings
 from cubere.text import token_spans
-from hyperred_build.documents import Document
-from hyperred_build.taggers.literals import find_literals
-from hyperred_build.verifiers.facts import AlignedFact
-from hyperred_build.verifiers.reader.claims import Term
+from hyperred_build.mentions.literals import find_literals
+from hyperred_build.records.documents import Document
+from hyperred_build.verifier.facts import AlignedFact
+from hyperred_build.verifier.reader.claims import Term
 
 _COLUMNS = "head", "relation", "tail", "qualifier", "value"
 _TREATS = Wordings(("treats", "treats", "indication", "used for"), ("treated with",), ("adverse effect", "causes"))

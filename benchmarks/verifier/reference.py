@@ -8,8 +8,8 @@ from pathlib import Path
 
 from benchmarks.verifier.builds import Aligned, Built, words_of
 from benchmarks.verifier.splits import Split, split_of_article
-from hyperred_build.verifiers.linear import is_too_vague
-from hyperred_build.verifiers.reader.last_layer import Verdict
+from hyperred_build.verifier.linear import is_too_vague
+from hyperred_build.verifier.reader.last_layer import Verdict
 
 TRAINING_LABELS = Path(__file__).with_name("training.csv")
 """Model-labelled facts of the broad data and the corpus that the reference data has no label for."""

@@ -8,9 +8,9 @@ from benchmarks.verifier.builds import THRESHOLD
 from benchmarks.verifier.curriculum import DOMAINS, Curriculum
 from benchmarks.verifier.passages import PassageFact, built_passages
 from benchmarks.verifier.splits import Split
-from hyperred_build.verifiers.facts import Verifier
-from hyperred_build.verifiers.learned import LearnedVerifier
-from hyperred_build.verifiers.linear import QuickVerifier
+from hyperred_build.verifier.facts import Verifier
+from hyperred_build.verifier.learned import LearnedVerifier
+from hyperred_build.verifier.linear import QuickVerifier
 
 
 def print_figures(curriculum: Curriculum, split: Split, work: Path) -> None:

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.verifier.builds import Aligned
-from hyperred_build.verifiers.learned import LearnedVerifier
-from hyperred_build.verifiers.reader.claims import claim_of, hypothesis, premise
+from hyperred_build.verifier.learned import LearnedVerifier
+from hyperred_build.verifier.reader.claims import claim_of, hypothesis, premise
 
 PEER = "facebook/bart-large-mnli"
 LEAST_FACTS_A_SECOND, LEAST_AGAINST_THE_PEER, MOST_AGAINST_QUICK = 130, 20, 3

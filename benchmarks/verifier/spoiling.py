@@ -13,7 +13,7 @@ from functools import cache
 from typing import NamedTuple
 
 from benchmarks.verifier.builds import Aligned
-from hyperred_build.verifiers.facts import AlignedFact, Label, Part, Placed
+from hyperred_build.verifier.facts import AlignedFact, Label, Part, Placed
 
 START, END = "P580", "P582"
 

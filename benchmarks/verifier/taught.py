@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from benchmarks.verifier.builds import THRESHOLD, Aligned, Built
 from benchmarks.verifier.reference import Reference
 from benchmarks.verifier.splits import number_of
-from hyperred_build.verifiers import teaching
-from hyperred_build.verifiers.learned import LearnedVerifier
-from hyperred_build.verifiers.reader.last_layer import Verdict
-from hyperred_build.verifiers.teaching import Judged
+from hyperred_build.verifier import teaching
+from hyperred_build.verifier.learned import LearnedVerifier
+from hyperred_build.verifier.reader.last_layer import Verdict
+from hyperred_build.verifier.teaching import Judged
 
 JUDGEMENTS = 200
 _NOMINATED = "P1411"

@@ -11,8 +11,8 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from benchmarks.verifier.network import Network
-from hyperred_build.verifiers.reader.last_layer import Example
-from hyperred_build.verifiers.reader.pieces import pieces_of
+from hyperred_build.verifier.reader.last_layer import Example
+from hyperred_build.verifier.reader.pieces import pieces_of
 
 BATCH = 16
 RATE = 6e-4

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cubere.text import TOKEN
-from hyperred_build.verifiers.reader.claims import Term
+from hyperred_build.verifier.reader.claims import Term
 
 SENTENCES = Path(__file__).with_name("sentences")
 

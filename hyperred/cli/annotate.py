@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 
 if TYPE_CHECKING:
     from hyperred.annotation.sample import Sample
-    from hyperred_build.judgement_log import JudgementLog
+    from hyperred_build.records.judgement_log import JudgementLog
 
 TOKEN_VARIABLE = "HYPERRED_TOKEN"
 TEACHING_FACTS = 200
@@ -81,7 +81,7 @@ def annotate(
     from hyperred.annotation.sample import draw
     from hyperred.annotation.status import of_review
     from hyperred_build.engine.folder import BuildFolder
-    from hyperred_build.judgement_log import JudgementLog
+    from hyperred_build.records.judgement_log import JudgementLog
 
     for name, number, least in (("sentences", sentences, 1), ("teach", teach, 1), ("seed", seed, 1 - 2**32)):
         if number is not None and not least <= number < 2**32:

@@ -32,7 +32,7 @@ def build(quiet: bool, **options: Any) -> None:
     """Build a dataset from your own documents and graph, from dumps, or from live Wikipedia."""
     if os.environ.get("PREFECT_API_URL"):
         from hyperred.flows.build import build_hyperred, run_flow
-        from hyperred_build.plan import Plan
+        from hyperred_build.pipeline.plan import Plan
 
         if not Plan.for_build(**options).settings.has_input:  # of which the flow would make the sample
             raise hyperred.Error("No input was given. Name one, such as --documents and --graph, or --category.")
@@ -73,7 +73,7 @@ def extract(quiet: bool, **options: Any) -> None:
 def query(out: Path, query: str | None, arguments: list[str], output_format: str) -> None:
     """Run SQL or a named query on a build."""
     from hyperred.cli.output import WRITERS
-    from hyperred_build.query import entity_tally, named_queries
+    from hyperred_build.engine.query import entity_tally, named_queries
 
     if query is None:
         WRITERS[output_format](["name", "rows"], named_queries().items(), sys.stdout)

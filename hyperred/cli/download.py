@@ -6,7 +6,7 @@ from contextlib import closing
 from datetime import date
 from pathlib import Path
 
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.settings import Settings
 
 WIKIS = ("wikipedia", "wikidata")
@@ -29,10 +29,10 @@ def download(
     """Download the latest complete Wikipedia and Wikidata dumps."""
     from rich.filesize import decimal
 
-    from hyperred_build.sources.contact import usable_contact
-    from hyperred_build.sources.download import choose, download_releases
-    from hyperred_build.sources.releases import LAYOUTS, Mirror
-    from hyperred_build.sources.web import Client
+    from hyperred_build.wikimedia.contact import usable_contact
+    from hyperred_build.wikimedia.download import choose, download_releases
+    from hyperred_build.wikimedia.releases import LAYOUTS, Mirror
+    from hyperred_build.wikimedia.web import Client
 
     if not mirror.lower().startswith(("http://", "https://")):
         raise BuildError(f"--mirror {mirror}: an address begins with http:// or https://")

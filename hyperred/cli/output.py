@@ -8,7 +8,7 @@ from itertools import count, islice
 from typing import Any, TextIO
 
 from cubere.console import table
-from hyperred_build.query import Rows, write_csv
+from hyperred_build.engine.query import Rows, write_csv
 
 TABLE_ROWS = 200
 

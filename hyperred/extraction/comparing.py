@@ -7,7 +7,7 @@ from hyperred_build.engine.database import sql
 from hyperred_build.engine.stage import Output, SqlStage
 from hyperred_build.engine.tables import Tables, schema_of
 from hyperred_build.english.units import CURRENCY_CODES, MUST_BE_WRITTEN, ONE
-from hyperred_build.rows import LiteralEdge, PartlyRead
+from hyperred_build.records.rows import LiteralEdge, PartlyRead
 
 _OPTIONAL = {"literal_edges": LiteralEdge, "partly_read": PartlyRead}
 """The tables that a graph lacks if an earlier release read it. Only Wikidata has statements that are partly read."""

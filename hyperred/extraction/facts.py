@@ -10,12 +10,12 @@ from hyperred.extraction.parts import Reading
 from hyperred.extraction.rows import Prediction
 from hyperred.extraction.strangers import is_a_stranger
 from hyperred.extraction.terms import Fact
-from hyperred_build.coreference.pronouns import PRONOUN
-from hyperred_build.documents import Document
+from hyperred_build.engine.errors import Skip
 from hyperred_build.english.proper import FUNCTION_WORDS
-from hyperred_build.errors import Skip
-from hyperred_build.rows import MentionRow
-from hyperred_build.verifiers import facts as verifiers
+from hyperred_build.mentions.references.pronouns import PRONOUN
+from hyperred_build.records.documents import Document
+from hyperred_build.records.rows import MentionRow
+from hyperred_build.verifier import facts as verifiers
 
 
 def linked(reading: Reading, predictions: Sequence[Prediction], graph: Excerpt, dropped: Counter[str]) -> list[Fact]:

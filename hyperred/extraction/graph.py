@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from hyperred_build.documents import KnownItem
 from hyperred_build.engine.database import sql
 from hyperred_build.engine.manifest import ShardRecord
 from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
-from hyperred_build.graphs.equivalents import DATES, NUMBERS, equivalent_properties
-from hyperred_build.graphs.vocabulary import END_TIME, START_TIME
-from hyperred_build.rows import Edge, Item, Kind, LiteralEdge, Property, Statement
-from hyperred_build.stages.joins import Index
+from hyperred_build.english.equivalents import DATES, NUMBERS, equivalent_properties
+from hyperred_build.pipeline.joins import Index
+from hyperred_build.records.documents import KnownItem
+from hyperred_build.records.rows import Edge, Item, Kind, LiteralEdge, Property, Statement
+from hyperred_build.records.vocabulary import END_TIME, START_TIME
 
 
 class Label(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from hyperred.extraction.graph import Held, Label
 from hyperred.extraction.rows import Prediction
 from hyperred.extraction.strangers import is_a_stranger, stranger_id
+from hyperred_build.engine.errors import Skip
 from hyperred_build.english.proper import TITLES
 from hyperred_build.english.units import ONE
-from hyperred_build.errors import Skip
-from hyperred_build.rows import Extent, Kind, MentionRow, SentenceRow
+from hyperred_build.records.rows import Extent, Kind, MentionRow, SentenceRow
 
 _SURE_FROM = 0.9
 """The closeness from which a name in other words is linked though no statement bears it out."""

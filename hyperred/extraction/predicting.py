@@ -13,9 +13,9 @@ from cubere.text import TOKEN
 from hyperred.extraction.rows import Prediction
 from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
-from hyperred_build.rows import Extent
-from hyperred_build.stages.tagging import read_documents
-from hyperred_build.taggers.sentences import MAX_SENTENCE_TOKENS
+from hyperred_build.mentions.sentences import MAX_SENTENCE_TOKENS
+from hyperred_build.mentions.stages import read_documents
+from hyperred_build.records.rows import Extent
 
 if TYPE_CHECKING:
     from cubere.extractor import Extractor

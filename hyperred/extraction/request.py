@@ -9,10 +9,10 @@ from pydantic import ValidationError
 
 from hyperred.extraction.formats import FORMATS, format_of
 from hyperred.parameters import Extracting
-from hyperred_build.corpora.files import document_files
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.errors import BuildError
-from hyperred_build.migrations import migrated_settings
+from hyperred_build.own.documents.files import document_files
+from hyperred_build.pipeline.migrations import migrated_settings
 from hyperred_build.settings import Settings, Tagging
 
 _THRESHOLD, _THRESHOLD_IF_NEW = 0.85, 0.93

@@ -12,17 +12,17 @@ from hyperred.extraction.rows import Meaning, Prediction, Property, Qualified, R
 from hyperred.extraction.sources import Offsets
 from hyperred.extraction.strangers import is_a_name, is_a_stranger, is_surely_a_stranger, unlinked_key, with_strangers
 from hyperred.extraction.terms import Fact, statements
-from hyperred_build.documents import Coreference, Document, Mention
 from hyperred_build.engine.collaborator import Context
 from hyperred_build.engine.progress import TimeLeft
 from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
-from hyperred_build.rows import Extent, MentionRow, SentenceRow
-from hyperred_build.stages.tagging import read_documents
-from hyperred_build.taggers.amounts import likely_units
-from hyperred_build.taggers.literals import find_literals
-from hyperred_build.taggers.sentences import sentence_rows
-from hyperred_build.verifiers.facts import Verifier
+from hyperred_build.mentions.amounts import likely_units
+from hyperred_build.mentions.literals import find_literals
+from hyperred_build.mentions.sentences import sentence_rows
+from hyperred_build.mentions.stages import read_documents
+from hyperred_build.records.documents import Coreference, Document, Mention
+from hyperred_build.records.rows import Extent, MentionRow, SentenceRow
+from hyperred_build.verifier.facts import Verifier
 
 _Predicted = dict[int, list[Prediction]]
 """A document's predictions, by the start of their sentence."""

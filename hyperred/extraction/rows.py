@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hyperred_build.rows import Extent, Kind
+from hyperred_build.records.rows import Extent, Kind
 
 
 class Source(NamedTuple):

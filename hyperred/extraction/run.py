@@ -19,17 +19,17 @@ from hyperred.extraction.predicting import Predict, loaded
 from hyperred.extraction.request import Request
 from hyperred.extraction.resolving import Resolve
 from hyperred.extraction.sources import ReadSources
-from hyperred_build import assembly
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.executors import Executor, run_here
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.run import Run
 from hyperred_build.engine.stage import Stage
 from hyperred_build.engine.tables import Tables
-from hyperred_build.errors import BuildError
-from hyperred_build.graphs.earlier import GRAPH_STAGES, has_every_item
-from hyperred_build.migrations import RENAMED_TABLES, UpgradePages
-from hyperred_build.pipeline import held, prepared
-from hyperred_build.stages.joins import Index
+from hyperred_build.pipeline import assembly
+from hyperred_build.pipeline.building import held, prepared
+from hyperred_build.pipeline.earlier import GRAPH_STAGES, has_every_item
+from hyperred_build.pipeline.joins import Index
+from hyperred_build.pipeline.migrations import RENAMED_TABLES, UpgradePages
 
 
 @dataclass(frozen=True)

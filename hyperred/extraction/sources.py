@@ -9,9 +9,9 @@ import msgspec
 
 from cubere.text import Span
 from hyperred.extraction.rows import Source
-from hyperred_build.corpora.files import RawDocument
-from hyperred_build.corpora.own import Batch, ReadDocuments
 from hyperred_build.engine.stage import Output
+from hyperred_build.own.documents.files import RawDocument
+from hyperred_build.own.documents.stage import Batch, ReadDocuments
 
 _TOKEN = re.compile(r"(?P<mark>]\([^()\s]{0,2000}\)|[][*`])|[\w\u0300-\u036f]+|\S")
 

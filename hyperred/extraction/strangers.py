@@ -7,13 +7,13 @@ from dataclasses import replace
 from unicodedata import normalize
 
 from cubere.text import Span
-from hyperred_build.coreference.pronouns import PRONOUN
-from hyperred_build.coreference.referents import Referents
-from hyperred_build.corpora.wikitext.titles import without_disambiguator
-from hyperred_build.documents import Document, KnownItem, Mention
 from hyperred_build.english.names import VERB, WORD, folded
 from hyperred_build.english.proper import FUNCTION_WORDS, TITLES, is_a_person, labels_of
-from hyperred_build.linkers.short_forms import short_forms
+from hyperred_build.mentions.names.short_forms import short_forms
+from hyperred_build.mentions.references.pronouns import PRONOUN
+from hyperred_build.mentions.references.referents import Referents
+from hyperred_build.records.documents import Document, KnownItem, Mention
+from hyperred_build.records.titles import without_disambiguator
 
 _STRANGER = "\0"  # no graph's id begins so
 _AS_A_SUBJECT = re.compile(rf"['’]s |,? \(|, an? | {VERB}")

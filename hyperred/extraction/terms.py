@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from hyperred.extraction.graph import Label
-from hyperred_build.rows import MentionRow
+from hyperred_build.records.rows import MentionRow
 
 
 class Fact(NamedTuple):

@@ -17,10 +17,10 @@ from typing import TYPE_CHECKING, Any
 
 import loky
 
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.manifest import ShardRecord
 from hyperred_build.engine.progress import console
 from hyperred_build.engine.stage import Shard
-from hyperred_build.errors import BuildError
 from hyperred_build.settings import Settings
 
 if TYPE_CHECKING:

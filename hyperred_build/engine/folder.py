@@ -12,10 +12,10 @@ from typing import Any
 import msgspec
 from filelock import FileLock, Timeout
 
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.manifest import ShardRecord
 from hyperred_build.engine.moving import moved_along
 from hyperred_build.engine.swap import finish_swap, flush_to_disk, newest, swap_in
-from hyperred_build.errors import BuildError
 
 FORMAT_VERSION = 2
 

@@ -19,7 +19,7 @@ from hyperred_build.engine.database import SQL
 
 _PACKAGES = ("hyperred", "hyperred_build", "cubere")
 _PLUMBING = re.compile(
-    r"hyperred_build\.(errors|settings|engine\.(database\.(sql|opened)|stage\.Output|collaborator|folder|manifest|progress|tables))\b"
+    r"hyperred_build\.(settings|engine\.(errors|database\.(sql|opened)|stage\.Output|collaborator|folder|manifest|progress|tables))\b"
 )
 """What decides where rows go and what is said meanwhile, but not which rows there are."""
 

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import DownloadColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TransferSpeedColumn
 
 from hyperred_build.engine.manifest import Counts, ShardRecord
-from hyperred_build.rows import counts_in_words
+from hyperred_build.records.rows import counts_in_words
 
 _LOG_INTERVAL = 60
 _FIRST_ESTIMATE_SECONDS = 8

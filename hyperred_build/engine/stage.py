@@ -25,7 +25,7 @@ from hyperred_build.engine.identity import code_identity
 from hyperred_build.engine.manifest import Counts, ShardRecord, WrittenFile
 from hyperred_build.engine.swap import flush_to_disk
 from hyperred_build.engine.tables import Tables, TableWriter, schema_of
-from hyperred_build.rows import TABLES
+from hyperred_build.records.rows import TABLES
 from hyperred_build.settings import Settings
 
 ROW_GROUP = 100_000

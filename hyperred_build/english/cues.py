@@ -9,7 +9,7 @@ from typing import NamedTuple
 from Stemmer import Stemmer
 
 from cubere.text import TOKEN
-from hyperred_build.verifiers.facts import Label
+from hyperred_build.verifier.facts import Label
 
 WORDS = Path(__file__).with_name("cues.toml")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from hyperred_build.documents import KnownItem
+from hyperred_build.records.documents import KnownItem
 
 WORD = re.compile(r"[^\W_](?:\.(?<=[^\W\d_]\.)(?:[^\W\d_]\.){1,5}|[^\W_]*)")  # "F.C.", or letters and digits
 PREPOSITIONS = frozenset("of for to in on at".split())

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from cubere.text import SENTENCE_OPENERS
-from hyperred_build.corpora.wikitext.titles import without_disambiguator
-from hyperred_build.documents import KnownItem
 from hyperred_build.english.names import WORD, folded, names_of, root
+from hyperred_build.records.documents import KnownItem
+from hyperred_build.records.titles import without_disambiguator
 
 TITLES = frozenset(
     "admiral ambassador archbishop baron bishop captain cardinal chancellor chief coach colonel commander "

@@ -9,7 +9,7 @@ import pytest
 from hyperred.annotation.review import Review
 from hyperred.cli import main
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.judgement_log import JudgementLog
+from hyperred_build.records.judgement_log import JudgementLog
 from tests.annotation.reviewing import add_mayors, tasks_of
 from tests.world import Built, World
 

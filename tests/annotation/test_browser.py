@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hyperred.cli import main
-from hyperred_build.judgements import Reading
+from hyperred_build.records.judgements import Reading
 from tests.annotation.reviewing import ADA, answer
 from tests.publishing.browser import chromium, cut_off
 from tests.publishing.reading import card

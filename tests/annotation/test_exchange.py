@@ -8,7 +8,7 @@ import pytest
 
 from hyperred.annotation.entries import Question
 from hyperred.annotation.exchange import export_questions
-from hyperred_build.judgements import LABELS, Judgement, Subject
+from hyperred_build.records.judgements import LABELS, Judgement, Subject
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from hyperred.annotation.figures import cohens_kappa, summarise, wilson_interval
 from hyperred.annotation.sample import draw
-from hyperred_build.judgements import LABELS, Judgement
+from hyperred_build.records.judgements import LABELS, Judgement
 
 CORRECT, TRIPLET, QUALIFIER = LABELS
 

@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 from hyperred_build.engine.database import sql
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.errors import BuildError
-from hyperred_build.judgement_log import JudgementLog
-from hyperred_build.judgements import LABELS, Judgement, Options, Subject
+from hyperred_build.records.judgement_log import JudgementLog
+from hyperred_build.records.judgements import LABELS, Judgement, Options, Subject
 
 CORRECT, TRIPLET, QUALIFIER = LABELS
 SUBJECT = Subject.of("abc", [0, 2], [4, 6], [7, 8])

@@ -6,8 +6,8 @@ import pytest
 from hyperred.annotation.desk import Reviewer
 from hyperred.annotation.review import Review
 from hyperred.annotation.views import NewFact, Work
-from hyperred_build.errors import BuildError
-from hyperred_build.judgements import LABELS, Options, Reading
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.records.judgements import LABELS, Options, Reading
 from tests.annotation.reviewing import ADA, BO, CY, answer, find, span_of, the_end
 from tests.world import END, OFFICE
 

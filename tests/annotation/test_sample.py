@@ -6,8 +6,8 @@ from hyperred.annotation.review import Review
 from hyperred.annotation.sample import draw
 from hyperred.annotation.views import Work
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.judgement_log import JudgementLog
-from hyperred_build.judgements import Judgement, Options
+from hyperred_build.records.judgement_log import JudgementLog
+from hyperred_build.records.judgements import Judgement, Options
 from tests.annotation.reviewing import ADA, answer, tasks_of
 from tests.world import AWARD, WHEN, export
 

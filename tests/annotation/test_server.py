@@ -5,7 +5,7 @@ from fastapi.testclient import TestClient
 
 from hyperred.annotation.access import Access
 from hyperred.annotation.server import create_app
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 
 PAGE = "http://127.0.0.1:4300"
 TOKEN = "a-token-of-enough-length"

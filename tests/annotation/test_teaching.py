@@ -6,9 +6,9 @@ import pytest
 from hyperred.annotation.refit import Refit
 from hyperred.annotation.review import Review
 from hyperred.annotation.sample import draw
-from hyperred_build.errors import BuildError
-from hyperred_build.judgements import Judgement, Options
-from hyperred_build.verifiers.teaching import Measures
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.records.judgements import Judgement, Options
+from hyperred_build.verifier.teaching import Measures
 from tests.annotation.reviewing import ADA, answer, tasks_of
 from tests.publishing.reading import card
 from tests.world import AWARD, WHEN, Built, World, export

@@ -8,11 +8,11 @@ import hyperred
 from hyperred.annotation.review import Review
 from hyperred.annotation.views import NewFact
 from hyperred.cli import main
-from hyperred_build.datasets.hyperrelational.cautions import cautions
+from hyperred_build.dataset.cautions import cautions
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.errors import BuildError
-from hyperred_build.judgement_log import JudgementLog
-from hyperred_build.judgements import Judgement, Options
+from hyperred_build.records.judgement_log import JudgementLog
+from hyperred_build.records.judgements import Judgement, Options
 from tests.annotation.reviewing import ADA, BO, add_mayors, answer, find, review_truly, span_of, the_end
 from tests.publishing.reading import assert_adds_up, card
 from tests.world import WHEN, build, export

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 import hyperred
 from cubere.text import token_spans
 from hyperred.extraction.sources import Offsets
-from hyperred_build.corpora.prose import from_markdown, from_text
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.verifiers import linear
-from hyperred_build.verifiers.facts import Assessment, Reason
-from hyperred_build.verifiers.taught import taught_path
+from hyperred_build.own.documents.prose import from_markdown, from_text
+from hyperred_build.verifier import linear
+from hyperred_build.verifier.facts import Assessment, Reason
+from hyperred_build.verifier.taught import taught_path
 from tests.world import END, OFFICE, START
 
 STRANGER = (

@@ -11,8 +11,8 @@ import duckdb
 import psutil
 import pytest
 
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.errors import BuildError
 from tests.world import Built, export
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from hyperred.cli.commands import query as run_query
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 
 
 @pytest.fixture

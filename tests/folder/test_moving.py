@@ -7,9 +7,9 @@ import pytest
 
 from hyperred.annotation.sample import draw
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.judgement_log import JudgementLog
-from hyperred_build.judgements import Judgement, Options
-from hyperred_build.plan import Plan
+from hyperred_build.pipeline.plan import Plan
+from hyperred_build.records.judgement_log import JudgementLog
+from hyperred_build.records.judgements import Judgement, Options
 from tests.world import Built, build, export
 
 

@@ -2,7 +2,7 @@ import gzip
 import os
 
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.services.replies import TEXTS_KEPT, merge_replies, shard_replies
+from hyperred_build.engine.replies import TEXTS_KEPT, merge_replies, shard_replies
 from tests.world import export
 
 
@@ -38,12 +38,14 @@ def test_an_answer_goes_only_when_each_of_its_documents_has_long_moved_on(tmp_pa
 
 
 def test_only_the_gzip_indexes_of_the_last_build_stay(world, monkeypatch):
-    monkeypatch.setattr("hyperred_build.sources.cuts._SMALLEST_SEGMENT", 100)
+    monkeypatch.setattr("hyperred_build.wikimedia.dumps.cuts._SMALLEST_SEGMENT", 100)
     world.laureates(12)
     world.write()
     packed = world.folder / "entities.json.gz"
     packed.write_bytes(gzip.compress(world.wikidata.read_bytes()))
-    monkeypatch.setattr("hyperred_build.sources.cuts._stream_offsets", lambda path: None if path == packed else [0])
+    monkeypatch.setattr(
+        "hyperred_build.wikimedia.dumps.cuts._stream_offsets", lambda path: None if path == packed else [0]
+    )
     world.build(wikidata=packed)
     (first,) = (world.out / "gzip-indexes").iterdir()
 

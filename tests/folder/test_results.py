@@ -9,7 +9,7 @@ import pytest
 from hyperred.cli import main
 from hyperred_build.engine import swap
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.pipeline import held
+from hyperred_build.pipeline.building import held
 from tests.world import Built, export
 
 

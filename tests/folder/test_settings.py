@@ -6,8 +6,8 @@ import pytest
 
 import hyperred
 from hyperred.cli import main
-from hyperred_build.errors import BuildError
-from hyperred_build.plan import Plan
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.pipeline.plan import Plan
 from hyperred_build.settings import Settings
 from tests.publishing.reading import assert_adds_up
 from tests.world import World, build, export

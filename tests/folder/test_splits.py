@@ -5,11 +5,11 @@ import shutil
 import pytest
 
 from hyperred.annotation.sample import draw
-from hyperred_build.datasets.hyperrelational.groups import group_articles
+from hyperred_build.dataset.groups import group_articles
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.errors import BuildError
-from hyperred_build.judgement_log import JudgementLog
-from hyperred_build.judgements import Judgement
+from hyperred_build.records.judgement_log import JudgementLog
+from hyperred_build.records.judgements import Judgement
 from tests.world import AWARD, END, FEMALE, OFFICE, START, WHEN, Built, export
 
 SPOUSE, WINNER = "P26", "P1346"

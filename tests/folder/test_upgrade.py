@@ -10,8 +10,8 @@ import pytest
 
 from cubere.cli import main as cubere
 from hyperred.cli import main as hyperred
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import FORMAT_VERSION
-from hyperred_build.errors import BuildError
 from tests.world import AWARD, END, FEMALE, MALE, OFFICE, START, WHEN, Built, World, export
 
 HELD_OUT = ("dev.json", "test.json")

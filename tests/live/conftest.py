@@ -2,8 +2,8 @@ import socket
 
 import pytest
 
-from hyperred_build.services import retries
-from hyperred_build.sources import web
+from hyperred_build.engine import retries
+from hyperred_build.wikimedia import web
 from tests.live.servers import Wikimedia
 
 

@@ -10,10 +10,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
-from hyperred_build.corpora import pages as wikipedia
 from hyperred_build.engine.manifest import Counts
-from hyperred_build.sources.cuts import segments
-from hyperred_build.sources.dumps import WIKIDATA, WIKIPEDIA
+from hyperred_build.wikimedia.dumps.cuts import segments
+from hyperred_build.wikimedia.dumps.files import WIKIDATA, WIKIPEDIA
+from hyperred_build.wikimedia.wikipedia import pages as wikipedia
 
 
 class Request(NamedTuple):

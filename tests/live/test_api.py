@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hyperred_build.errors import BuildError
-from hyperred_build.graphs.entities import decode_entity, entity_rows
-from hyperred_build.sources.api import EVERYTHING, Api, batches
-from hyperred_build.sources.contact import usable_contact
-from hyperred_build.sources.web import PATIENCE, Client, allowed_rate
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.wikimedia.contact import usable_contact
+from hyperred_build.wikimedia.live.api import EVERYTHING, Api, batches
+from hyperred_build.wikimedia.web import PATIENCE, Client, allowed_rate
+from hyperred_build.wikimedia.wikidata.entities import decode_entity, entity_rows
 from tests.live.servers import LAG, QUERY_SERVICE_LAG, TOO_MANY, Reply
 
 

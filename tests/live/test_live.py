@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from hyperred.cli import main
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.settings import Settings
-from hyperred_build.sources.fetch import Fetch
+from hyperred_build.wikimedia.live.fetch import Fetch
 from tests.live.servers import DROPPED, LAG, TOO_MANY, Reply, error
 from tests.world import AWARD, EMPLOYER, END, FEMALE, MALE, OFFICE, START, WHEN, build, term
 

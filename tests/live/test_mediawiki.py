@@ -2,7 +2,7 @@
 
 import pytest
 
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.settings import SAMPLE
 from tests.live.mediawiki import MediaWiki
 from tests.world import FOOTER, build, page

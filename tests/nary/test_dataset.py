@@ -7,9 +7,9 @@ import pytest
 from cubere.nary.data import read_splits
 from cubere.nary.paths import ShortestPaths
 from hyperred.cli import main
-from hyperred_build.datasets.nary.dataset import load_settings
-from hyperred_build.datasets.nary.stages import BOUNDS
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.nary.dataset import load_settings
+from hyperred_build.nary.stages import BOUNDS
 from tests.nary.worlds import dropped, facts, family, files, nary
 from tests.world import Built, export
 

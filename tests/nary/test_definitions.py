@@ -1,8 +1,8 @@
 import pytest
 
 from hyperred.cli import main
-from hyperred_build.datasets.nary.definitions import SHIPPED, read_patterns
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.nary.definitions import SHIPPED, read_patterns
 from tests.world import build
 
 

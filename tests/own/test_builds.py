@@ -6,8 +6,8 @@ from unittest.mock import Mock
 import pytest
 import yaml
 
-from hyperred_build.corpora import own
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.own.documents import stage as own
 from tests.publishing.reading import card, provenance
 from tests.world import EMPLOYER, FEMALE, START, Built, build, export
 

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from hyperred_build.graphs.cells import Notation, Unclear
+from hyperred_build.own.graph.cells import Notation, Unclear
 
 ENGLISH = Notation(decimal_mark="point")
 

@@ -7,9 +7,9 @@ from collections import Counter
 
 import pytest
 
-from hyperred_build.corpora import own
-from hyperred_build.corpora.files import MAX_CHARACTERS, TOO_LONG, RawDocument, read_documents
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.own.documents import stage as own
+from hyperred_build.own.documents.files import MAX_CHARACTERS, TOO_LONG, RawDocument, read_documents
 from hyperred_build.settings import Settings
 
 PARAGRAPH = (

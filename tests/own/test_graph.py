@@ -4,17 +4,17 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts
 from hyperred_build.engine.run import Run
-from hyperred_build.errors import BuildError
-from hyperred_build.graphs.cells import Notation
-from hyperred_build.graphs.equivalents import equivalent_properties
-from hyperred_build.graphs.notices import ERROR, MINORITY, MISFIT, UNLISTED
-from hyperred_build.graphs.own import ReadGraph
-from hyperred_build.graphs.register import Register
-from hyperred_build.graphs.tables import GraphTables
-from hyperred_build.rows import Edge, Equivalent, Item, Statement
+from hyperred_build.english.equivalents import equivalent_properties
+from hyperred_build.own.graph.cells import Notation
+from hyperred_build.own.graph.notices import ERROR, MINORITY, MISFIT, UNLISTED
+from hyperred_build.own.graph.register import Register
+from hyperred_build.own.graph.stage import ReadGraph
+from hyperred_build.own.graph.tables import GraphTables
+from hyperred_build.records.rows import Edge, Equivalent, Item, Statement
 from hyperred_build.settings import Settings
 
 HEADER = "head,relation,tail,qualifier,value\n"

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 import duckdb
 
-from hyperred_build.coreference.topics import Topics
-from hyperred_build.documents import Document, KnownItem
 from hyperred_build.engine.collaborator import Context
-from hyperred_build.linkers.gazetteer import Gazetteer
+from hyperred_build.mentions.names.gazetteer import Gazetteer
+from hyperred_build.mentions.references.topics import Topics
+from hyperred_build.records.documents import Document, KnownItem
 
 
 class Graph:

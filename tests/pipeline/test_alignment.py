@@ -1,8 +1,8 @@
 import pytest
 
-from hyperred_build import assembly
-from hyperred_build.errors import BuildError
-from hyperred_build.stages.joins import Gate
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.pipeline import assembly
+from hyperred_build.pipeline.joins import Gate
 from tests.world import AWARD, EMPLOYER, END, FEMALE, MALE, OFFICE, ORDINAL, START, WHEN, build
 
 

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import pytest
 
-from hyperred_build.errors import BuildError
-from hyperred_build.sources.dumps import WIKIDATA, WIKIPEDIA, find_dumps
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.wikimedia.dumps.files import WIKIDATA, WIKIPEDIA, find_dumps
 from tests.world import AWARD, FOOTER, header, page
 
 ARTICLES = "pages-articles-multistream"

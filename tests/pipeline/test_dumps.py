@@ -8,13 +8,13 @@ from itertools import accumulate, pairwise
 
 import pytest
 
-from hyperred_build.corpora import pages as wikipedia
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.manifest import Counts
-from hyperred_build.errors import BuildError
-from hyperred_build.sources.compression import decompress
-from hyperred_build.sources.cuts import segments
-from hyperred_build.sources.dumps import WIKIDATA, WIKIPEDIA, find_dumps
-from hyperred_build.sources.segment import Segment
+from hyperred_build.wikimedia.dumps.compression import decompress
+from hyperred_build.wikimedia.dumps.cuts import segments
+from hyperred_build.wikimedia.dumps.files import WIKIDATA, WIKIPEDIA, find_dumps
+from hyperred_build.wikimedia.dumps.segment import Segment
+from hyperred_build.wikimedia.wikipedia import pages as wikipedia
 from tests.world import FOOTER, build, header, page
 
 PAGES = [page(1, "Ada Vey", "Vey was mayor."), page(2, "Orby", "Orby is a town.")]
@@ -80,7 +80,7 @@ def test_one_bzip2_stream_is_cut_between_its_blocks(tmp_path):
 
 @pytest.mark.parametrize("compress", [gzip.compress, bz2.compress])
 def test_one_huge_file_is_shared_out_and_a_lost_shard_alone_is_read_again(world, monkeypatch, compress):
-    monkeypatch.setattr("hyperred_build.sources.cuts._SMALLEST_SEGMENT", 50_000)
+    monkeypatch.setattr("hyperred_build.wikimedia.dumps.cuts._SMALLEST_SEGMENT", 50_000)
     world.laureates(3)
     for number in range(600):
         world.item(random.Random(number).randbytes(500).hex(), has_article=False)
@@ -108,7 +108,7 @@ def test_damage_anywhere_is_noticed_by_some_segment(tmp_path, compress):
 
 
 def test_a_multistream_dump_is_cut_at_the_offsets_of_its_index(tmp_path, monkeypatch):
-    monkeypatch.setattr("hyperred_build.sources.cuts._SMALLEST_SEGMENT", 1)
+    monkeypatch.setattr("hyperred_build.wikimedia.dumps.cuts._SMALLEST_SEGMENT", 1)
     groups = ["".join(page(n, f"Page: {n}", "Text.") for n in range(first, first + 300)) for first in (0, 300, 600)]
     packed = streams(header(), *groups, FOOTER)
     offsets = list(accumulate(map(len, packed)))[:3]

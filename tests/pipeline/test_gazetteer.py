@@ -2,9 +2,9 @@
 
 import pytest
 
-from hyperred_build.documents import KnownItem
-from hyperred_build.linkers import gazetteer
-from hyperred_build.linkers.gazetteer import Gazetteer
+from hyperred_build.mentions.names import gazetteer
+from hyperred_build.mentions.names.gazetteer import Gazetteer
+from hyperred_build.records.documents import KnownItem
 from tests.pipeline.plain import Graph
 
 ACME, ADA, BANK, CHIEF = "Acme Holdings Ltd", "Ada Orr", "Vey Savings Bank", "Chief Executive Officer"

@@ -6,18 +6,19 @@ from pathlib import Path
 
 import pytest
 
-from hyperred_build import assembly
-from hyperred_build.coreference.pronouns import Rules
-from hyperred_build.datasets.nary import stages as nary
 from hyperred_build.engine import identity
+from hyperred_build.mentions.references.pronouns import Rules
+from hyperred_build.mentions.stages import Tag
+from hyperred_build.nary import stages as nary
+from hyperred_build.pipeline import assembly
 from hyperred_build.settings import Settings
-from hyperred_build.stages.tagging import Tag
 
 PROJECT = Path(__file__).parents[2]
 ALL_STAGES = (*assembly.stages(Settings()), *nary.stages(nary.NarySettings(patterns=[])))
 PRINT_IDENTITIES = """
 import json
-from hyperred_build import assembly, settings
+from hyperred_build.pipeline import assembly
+from hyperred_build import settings
 print(json.dumps({stage.name: stage.code() for stage in assembly.stages(settings.Settings())}))
 """
 
@@ -42,19 +43,19 @@ def changed_by(tmp_path):
 
 def test_an_edit_changes_the_stages_that_reach_it_and_no_others(changed_by):
     assert changed_by(
-        ("taggers/sentences.py", "MAX_SENTENCE_TOKENS = ", "MAX_SENTENCE_TOKENS = 1 + "),
+        ("mentions/sentences.py", "MAX_SENTENCE_TOKENS = ", "MAX_SENTENCE_TOKENS = 1 + "),
         ("sql/gate/counts.sql", "count(*)", "count(1)"),
-        ("rows.py", "class Link(NamedTuple):", "class Link(NamedTuple, ):\n    weight: int"),
-        ("verifiers/linear.py", "PRESUMPTION = ", "PRESUMPTION = 1 + "),
+        ("records/rows.py", "class Link(NamedTuple):", "class Link(NamedTuple, ):\n    weight: int"),
+        ("verifier/linear.py", "PRESUMPTION = ", "PRESUMPTION = 1 + "),
     ) == {"tag", "gate", "link", "verify"}
 
 
 def test_comments_messages_and_the_choice_of_files_change_no_stage(changed_by):
     assert not changed_by(
-        ("graphs/entities.py", '"""', '""" '),
-        ("graphs/entities.py", "\ndef ", "\n# A comment\ndef "),
+        ("wikimedia/wikidata/entities.py", '"""', '""" '),
+        ("wikimedia/wikidata/entities.py", "\ndef ", "\n# A comment\ndef "),
         ("sql/index/titles.sql", "-- One row", "-- A row"),
-        ("sources/dump_stage.py", "yields no", "has no"),
+        ("wikimedia/dumps/stage.py", "yields no", "has no"),
         ("settings.py", "The build folder.", "The folder."),
     )
 

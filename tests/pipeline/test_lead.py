@@ -1,9 +1,9 @@
 import pytest
 
-from hyperred_build.corpora.wikitext.lead import extract_lead
-from hyperred_build.corpora.wikitext.tidy import paragraphs
-from hyperred_build.corpora.wikitext.titles import normalise_title
-from hyperred_build.errors import Skip
+from hyperred_build.engine.errors import Skip
+from hyperred_build.records.titles import normalise_title
+from hyperred_build.wikimedia.wikipedia.wikitext.lead import extract_lead
+from hyperred_build.wikimedia.wikipedia.wikitext.tidy import paragraphs
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cubere.text import sentence_spans
-from hyperred_build.corpora.wikitext import marks
-from hyperred_build.corpora.wikitext.lead import extract_lead
-from hyperred_build.errors import Skip
-from hyperred_build.taggers.literals import dates_and_numbers
+from hyperred_build.engine.errors import Skip
+from hyperred_build.mentions.literals import dates_and_numbers
+from hyperred_build.wikimedia.wikipedia.wikitext import marks
+from hyperred_build.wikimedia.wikipedia.wikitext.lead import extract_lead
 from tests.world import AWARD, FOOTER, WHEN, Built, header, page
 
 MARKUP = [

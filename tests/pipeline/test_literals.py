@@ -1,7 +1,7 @@
 import pytest
 
 from cubere.text import TOKEN, sentence_spans
-from hyperred_build.taggers.literals import dates_and_numbers
+from hyperred_build.mentions.literals import dates_and_numbers
 
 
 def found(text, kind):

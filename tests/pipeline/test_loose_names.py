@@ -1,9 +1,9 @@
 import pytest
 
-from hyperred_build.corpora.wikitext.lead import extract_lead
-from hyperred_build.documents import Document, EditorLink, KnownItem
-from hyperred_build.linkers.loose import loose_names
-from hyperred_build.linkers.names import link_names
+from hyperred_build.mentions.names.loose import loose_names
+from hyperred_build.mentions.names.names import link_names
+from hyperred_build.records.documents import Document, EditorLink, KnownItem
+from hyperred_build.wikimedia.wikipedia.wikitext.lead import extract_lead
 from tests.world import FEMALE, OFFICE, START, World
 
 

@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
-from hyperred_build.coreference.pronouns import resolve_pronouns
-from hyperred_build.corpora.wikitext.lead import extract_lead
-from hyperred_build.documents import Document, EditorLink, KnownItem, Mention
-from hyperred_build.linkers.names import link_names
-from hyperred_build.taggers.sentences import sentence_rows
+from hyperred_build.mentions.names.names import link_names
+from hyperred_build.mentions.references.pronouns import resolve_pronouns
+from hyperred_build.mentions.sentences import sentence_rows
+from hyperred_build.records.documents import Document, EditorLink, KnownItem, Mention
+from hyperred_build.wikimedia.wikipedia.wikitext.lead import extract_lead
 
 ITEMS = {
     item.item_id: item

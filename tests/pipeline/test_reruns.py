@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.settings import SAMPLE
 from tests.world import Built, build, export
 

@@ -3,9 +3,14 @@ from collections import Counter
 
 import pytest
 
-from hyperred_build.corpora.wikitext.lead import extract_lead
-from hyperred_build.corpora.wikitext.sections import MAX_ARTICLE_LENGTH, MAX_PAGE_LENGTH, MAX_SECTIONS, extract_article
-from hyperred_build.corpora.wikitext.templates import load_templates
+from hyperred_build.wikimedia.wikipedia.wikitext.lead import extract_lead
+from hyperred_build.wikimedia.wikipedia.wikitext.sections import (
+    MAX_ARTICLE_LENGTH,
+    MAX_PAGE_LENGTH,
+    MAX_SECTIONS,
+    extract_article,
+)
+from hyperred_build.wikimedia.wikipedia.wikitext.templates import load_templates
 from tests.world import AWARD, EMPLOYER, FEMALE, MALE, START, WHEN, build
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 from tests.world import AWARD, FEMALE, OFFICE, START, WHEN, build, export
 
 SPLITS = ("train", "dev", "test")

@@ -4,7 +4,7 @@ from itertools import chain
 
 import pytest
 
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 from tests.world import AWARD, OFFICE, START, WHEN, Built, export
 
 

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from hyperred_build.graphs.entities import decode_entity, entity_rows
-from hyperred_build.graphs.skimming import skimmed
-from hyperred_build.rows import Item, Statement
+from hyperred_build.records.rows import Item, Statement
+from hyperred_build.wikimedia.wikidata.entities import decode_entity, entity_rows
+from hyperred_build.wikimedia.wikidata.skimming import skimmed
 from tests.world import OFFICE, START, snak, term
 
 PAPER = "Q13442814"

@@ -1,8 +1,8 @@
 import pytest
 
-from hyperred_build.corpora.wikitext.lead import extract_lead
-from hyperred_build.corpora.wikitext.templates import load_templates
-from hyperred_build.errors import BuildError, Skip
+from hyperred_build.engine.errors import BuildError, Skip
+from hyperred_build.wikimedia.wikipedia.wikitext.lead import extract_lead
+from hyperred_build.wikimedia.wikipedia.wikitext.templates import load_templates
 from tests.world import AWARD, WHEN
 
 

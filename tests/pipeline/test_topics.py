@@ -2,8 +2,8 @@
 
 import pytest
 
-from hyperred_build.coreference.topics import follow_topics
-from hyperred_build.documents import Document, KnownItem, Mention
+from hyperred_build.mentions.references.topics import follow_topics
+from hyperred_build.records.documents import Document, KnownItem, Mention
 from tests.pipeline.plain import Graph
 
 ITEMS = [

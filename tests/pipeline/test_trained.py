@@ -1,9 +1,9 @@
 import pytest
 import spacy
 
-from hyperred_build.documents import Document
-from hyperred_build.taggers import trained
-from hyperred_build.taggers.literals import find_literals
+from hyperred_build.mentions.literals import find_literals
+from hyperred_build.mentions.services import trained
+from hyperred_build.records.documents import Document
 
 
 @pytest.fixture(scope="module")

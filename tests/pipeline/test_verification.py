@@ -1,6 +1,6 @@
 import pytest
 
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.settings import Settings
 from tests.world import AWARD, EMPLOYER, END, FEMALE, OFFICE, START, WHEN, World, export, term
 

@@ -8,10 +8,10 @@ import pytest
 from qwikidata.entity import WikidataItem
 
 from hyperred_build.engine.manifest import Counts
-from hyperred_build.graphs.entities import decode_entity, entity_rows, read_entities
-from hyperred_build.rows import Edge, Item, LiteralEdge, Property, Statement
-from hyperred_build.sources.cuts import segments
-from hyperred_build.sources.dumps import WIKIDATA
+from hyperred_build.records.rows import Edge, Item, LiteralEdge, Property, Statement
+from hyperred_build.wikimedia.dumps.cuts import segments
+from hyperred_build.wikimedia.dumps.files import WIKIDATA
+from hyperred_build.wikimedia.wikidata.entities import decode_entity, entity_rows, read_entities
 from tests.world import END, OFFICE, START, snak, term
 
 

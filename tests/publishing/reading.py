@@ -3,8 +3,8 @@
 import json
 from itertools import pairwise
 
-from hyperred_build.datasets.hyperrelational.funnel import explain, funnel
-from hyperred_build.datasets.hyperrelational.report import Report
+from hyperred_build.dataset.funnel import explain, funnel
+from hyperred_build.dataset.report import Report
 
 
 def card(built):

@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from hyperred_build.corpora.wikitext.titles import article_url
+from hyperred_build.records.titles import article_url
 from tests.publishing.reading import card, provenance
 from tests.world import AWARD, WHEN, export, term
 
@@ -124,7 +124,7 @@ def test_a_failure_while_publishing_leaves_every_earlier_file(world, monkeypatch
     world.laureates(20)
     built = world.build()
     before = built.exported, built.report, (built.out / "report.html").read_bytes()
-    monkeypatch.setattr("hyperred_build.datasets.hyperrelational.publish.report_page", lambda *_: 1 / 0)
+    monkeypatch.setattr("hyperred_build.dataset.publish.report_page", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         export(built.out, seed=1, resplit=True)
     assert (built.exported, built.report, (built.out / "report.html").read_bytes()) == before

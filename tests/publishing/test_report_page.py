@@ -9,14 +9,14 @@ from playwright.sync_api import expect
 from cubere.data import read_sentences
 from cubere.scoring import score
 from hyperred.cli import main
-from hyperred_build.datasets.hyperrelational import rendering
-from hyperred_build.datasets.hyperrelational.funnel import explain
-from hyperred_build.datasets.hyperrelational.highlight import highlight
-from hyperred_build.datasets.hyperrelational.publish import write_report
-from hyperred_build.datasets.hyperrelational.report import Report
+from hyperred_build.dataset import rendering
+from hyperred_build.dataset.funnel import explain
+from hyperred_build.dataset.highlight import highlight
+from hyperred_build.dataset.publish import write_report
+from hyperred_build.dataset.report import Report
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.judgements import Label
-from hyperred_build.verifiers.facts import Reason
+from hyperred_build.records.judgements import Label
+from hyperred_build.verifier.facts import Reason
 from tests.publishing.browser import chromium, cut_off
 from tests.publishing.reading import assert_adds_up, page_text
 from tests.world import AWARD, END, FEMALE, OFFICE, WHEN, Built, export

@@ -5,7 +5,7 @@ import duckdb
 import pytest
 
 from cubere.data import Fact, Sentence
-from hyperred_build.datasets.hyperrelational.statistics import PAPER_SPLITS, describe_splits
+from hyperred_build.dataset.statistics import PAPER_SPLITS, describe_splits
 from tests.world import AWARD, WHEN
 
 

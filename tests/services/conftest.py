@@ -1,6 +1,6 @@
 import pytest
 
-from hyperred_build.services import server
+from hyperred_build.mentions.services import server
 from tests.services.servers import FakeCoreNLP, FakeSpotlight
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from hyperred_build.coreference.corenlp import CoreNLP
+from hyperred_build.mentions.services.corenlp import CoreNLP
 from hyperred_build.settings import DEFAULTS_VARIABLE, Settings
 from tests.live.servers import DumpMirror, Reply
 from tests.services.servers import Loopback

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from hyperred_build.coreference import neural
-from hyperred_build.coreference.chains import Head, chained_pronouns, filled_in, tokenised
-from hyperred_build.coreference.corenlp import CoreNLP
-from hyperred_build.documents import Document, KnownItem, Mention
-from hyperred_build.errors import BuildError, Skip
+from hyperred_build.engine.errors import BuildError, Skip
+from hyperred_build.mentions.services import neural
+from hyperred_build.mentions.services.chains import Head, chained_pronouns, filled_in, tokenised
+from hyperred_build.mentions.services.corenlp import CoreNLP
+from hyperred_build.records.documents import Document, KnownItem, Mention
 from tests.world import AWARD, FEMALE, WHEN
 
 ITEMS = {

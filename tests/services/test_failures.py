@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from hyperred_build.coreference.corenlp import CoreNLP
 from hyperred_build.engine import progress
-from hyperred_build.errors import BuildError
-from hyperred_build.linkers.spotlight import Spotlight
-from hyperred_build.services.server import RETRIES
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.mentions.services.corenlp import CoreNLP
+from hyperred_build.mentions.services.server import RETRIES
+from hyperred_build.mentions.services.spotlight import Spotlight
 from tests.services.servers import RESET, FakeSpotlight
 from tests.world import AWARD, FEMALE, WHEN
 

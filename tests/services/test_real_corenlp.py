@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from hyperred_build.coreference.chains import tokenised
-from hyperred_build.coreference.corenlp import CoreNLP
-from hyperred_build.documents import Document
+from hyperred_build.mentions.services.chains import tokenised
+from hyperred_build.mentions.services.corenlp import CoreNLP
+from hyperred_build.records.documents import Document
 from tests.world import AWARD, EMPLOYER, FEMALE, MALE, START, WHEN
 
 URL = os.environ.get("CORENLP_URL")

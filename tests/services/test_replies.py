@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.errors import BuildError
-from hyperred_build.services.replies import merge_replies, shard_replies
+from hyperred_build.engine.replies import merge_replies, shard_replies
 from tests.world import AWARD, FEMALE, WHEN
 
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hyperred_build.errors import BuildError
-from hyperred_build.linkers.spotlight import Spot, Spotlight, spotted_items
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.mentions.services.spotlight import Spot, Spotlight, spotted_items
 from tests.services.servers import FakeSpotlight
 from tests.world import AWARD, EMPLOYER, FEMALE, MALE, START, WHEN
 

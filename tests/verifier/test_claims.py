@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hyperred_build.verifiers.facts import AlignedFact, Label, Part, Placed
-from hyperred_build.verifiers.reader.claims import Claim, Term, claim_of, hypothesis, label_in_words, premise
-from hyperred_build.verifiers.reader.pieces import MOST_PIECES, load_tokenizer, pieces_of
+from hyperred_build.verifier.facts import AlignedFact, Label, Part, Placed
+from hyperred_build.verifier.reader.claims import Claim, Term, claim_of, hypothesis, label_in_words, premise
+from hyperred_build.verifier.reader.pieces import MOST_PIECES, load_tokenizer, pieces_of
 
 
 def fact(tail_name, source="name"):

@@ -2,10 +2,10 @@
 
 import pytest
 
-from hyperred_build.verifiers.facts import AlignedFact, Label, Part, Placed, Reason
-from hyperred_build.verifiers.features import features
-from hyperred_build.verifiers.fitting import Example, fit
-from hyperred_build.verifiers.linear import WEIGHTS, QuickVerifier, read_weights, write_weights
+from hyperred_build.verifier.facts import AlignedFact, Label, Part, Placed, Reason
+from hyperred_build.verifier.features import features
+from hyperred_build.verifier.fitting import Example, fit
+from hyperred_build.verifier.linear import WEIGHTS, QuickVerifier, read_weights, write_weights
 
 
 def fact(verb):

@@ -8,14 +8,14 @@ import pytest
 
 import hyperred
 from hyperred.annotation.refit import refit
+from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.errors import BuildError
-from hyperred_build.judgement_log import JudgementLog
-from hyperred_build.judgements import Judgement
-from hyperred_build.verifiers.facts import Reason
-from hyperred_build.verifiers.reader.encoder import load_encoder
-from hyperred_build.verifiers.reader.last_layer import LastLayer
-from hyperred_build.verifiers.taught import taught_path
+from hyperred_build.records.judgement_log import JudgementLog
+from hyperred_build.records.judgements import Judgement
+from hyperred_build.verifier.facts import Reason
+from hyperred_build.verifier.reader.encoder import load_encoder
+from hyperred_build.verifier.reader.last_layer import LastLayer
+from hyperred_build.verifier.taught import taught_path
 from tests.annotation.reviewing import tasks_of
 from tests.world import AWARD, WHEN, build, export
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from hyperred_build.verifiers.reader.merged import ADAPTER
+from hyperred_build.verifier.reader.merged import ADAPTER
 from tests.world import Built
 
 NO_TRIPLET, NO_QUALIFIER = "unstated: triplet not stated", "unstated: qualifier not stated"

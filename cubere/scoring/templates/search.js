@@ -1,1 +1,1 @@
-../../../hyperred_build/datasets/hyperrelational/templates/search.js
+../../../hyperred_build/dataset/templates/search.js

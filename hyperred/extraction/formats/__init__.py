@@ -10,7 +10,7 @@ import msgspec
 
 from hyperred.extraction.formats import neo4j, quickstatements, rdf
 from hyperred.extraction.formats.statements import Statements
-from hyperred_build.errors import BuildError
+from hyperred_build.engine.errors import BuildError
 
 
 class Format(NamedTuple):

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hyperred.extraction.formats.statements import Record
-from hyperred_build.errors import Skip
-from hyperred_build.graphs.vocabulary import END_TIME, START_TIME
+from hyperred_build.engine.errors import Skip
+from hyperred_build.records.vocabulary import END_TIME, START_TIME
 
 _POINT_IN_TIME = "P585"
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from hyperred.extraction.formats.edits import Edit, edit_for, precedence
 from hyperred.extraction.formats.statements import Node, Record, Statements, node_of, one_line
-from hyperred_build.errors import Skip
+from hyperred_build.engine.errors import Skip
 
 _REFERENCE_URL, _IMPORT_URL = "S854", "S4656"
 _WIKIPEDIA = re.compile(r"https?://[\w.-]+\.wikipedia\.org/")

@@ -1,0 +1,88 @@
+"""What a build says of itself to its readers: the dataset card and `report.html`."""
+
+import re
+from functools import cache
+from pathlib import PurePath
+from typing import Any
+
+import jinja2
+
+from hyperred_build.dataset import statistics
+from hyperred_build.dataset.cautions import cautions
+from hyperred_build.dataset.credit import credit
+from hyperred_build.dataset.funnel import FUNNEL_STAGES, explain, funnel
+from hyperred_build.dataset.highlight import highlight
+from hyperred_build.dataset.report import Report
+from hyperred_build.engine.database import create_view, opened, sql
+from hyperred_build.engine.tables import Tables
+from hyperred_build.records.rows import counts_in_words
+from hyperred_build.settings import Settings
+
+EXAMPLES = 500
+"""The most kept facts on the page, and the most dropped ones, so that it opens at once whatever the build's size."""
+
+LABELS_LISTED = 200
+
+
+def dataset_card(report: Report, *, with_sections: bool) -> str:
+    settings = Settings(**report.settings)
+    return render("card.md", report, settings, credit=credit(report, settings), with_sections=with_sections)
+
+
+def report_page(report: Report, tables: Tables) -> str:
+    """Take the examples from Parquet files: a user's own session may be holding the database's lock."""
+    with opened() as connection:
+        for name in ("aligned_facts", "articles", "lexicon"):
+            create_view(connection, name, [file.path for file in tables.files[name]])
+        examples = connection.sql(sql("publish/examples"), params={"most": EXAMPLES}).to_arrow_table().to_pylist()
+    return render(
+        "report.html",
+        report,
+        settings := Settings(**report.settings),
+        credit=credit(report, settings),
+        examples=examples,
+        funnel=funnel(report),
+        explain=explain,
+        cautions=list(cautions(report)),
+        other_stages={name: counts for name, counts in report.stages.items() if name not in FUNNEL_STAGES},
+    )
+
+
+def render(template: str, report: Report, settings: object, **context: Any) -> str:
+    shown = {name: text for name, value in report.settings.items() if (text := _shareable(value))}
+    return _environment().get_template(template).render(report=report, settings=settings, shown=shown, **context)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("hyperred_build.dataset"),
+        autoescape=jinja2.select_autoescape(["html"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"number": _number, "percent": "{:.0%}".format, "plain": _plain}
+    environment.filters |= {"shareable": _shareable, "in_words": counts_in_words}
+    environment.globals |= {"highlight": highlight, "statistics": statistics, "LABELS_LISTED": LABELS_LISTED}
+    return environment
+
+
+def _shareable(value: object) -> str:
+    """Word a setting for strangers: a path by its last part, and an address, which may hold a password, not at all."""
+    if isinstance(value, list):
+        return ", ".join(map(_shareable, value))
+    if isinstance(value, bool):
+        return str(value).lower()
+    text = "" if value is None or "://" in str(value) else str(value)
+    return PurePath(text).name if PurePath(text).is_absolute() else text
+
+
+def _number(value: float) -> str:
+    return f"{value:,.2f}" if isinstance(value, float) else f"{value:,}"
+
+
+def _plain(text: str) -> str:
+    """Keep a name from being read as Markdown."""
+    return re.sub(r"[\\`*_\[\]<>|&]", r"\\\g<0>", " ".join(text.split()))

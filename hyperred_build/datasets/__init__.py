@@ -1,1 +1,0 @@
-"""The two kinds of dataset, each a list of stages and the files that it writes."""

@@ -1,1 +1,0 @@
-"""Where items and statements come from."""

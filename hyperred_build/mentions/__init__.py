@@ -1,0 +1,1 @@
+"""What finds sentences, and mentions of items, dates, numbers and strings."""

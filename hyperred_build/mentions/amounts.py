@@ -1,0 +1,135 @@
+"""What the words around a number add to it: its unit, and how far it may be rounded."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+
+from hyperred_build.english.units import CURRENCIES, ONE, UNITS, US_DOLLAR, in_us_spelling
+from hyperred_build.mentions.numbers import SCALE_LETTER, find_numbers, has_scale_letter
+from hyperred_build.records.documents import Mention
+from hyperred_build.records.values import quantity_value
+
+MOST_ROUNDING = Decimal("0.05")
+"""How far an amount may be from the figure that stands for it, as a share of the figure."""
+
+_PERCENT = "Q11229"
+
+
+def _ids_by_wording(pairs: Iterable[tuple[str, str]]) -> dict[str, tuple[str, ...]]:
+    ids = defaultdict(set)
+    for wording, unit_id in pairs:
+        ids[wording].add(unit_id)
+    return {wording: tuple(sorted(ids[wording])) for wording in sorted(ids, key=len, reverse=True)}
+
+
+_SIGNS = _ids_by_wording((sign, currency.id) for currency in CURRENCIES for sign in currency.signs)
+_WORDINGS = _ids_by_wording(
+    [
+        *((wording, currency.id) for currency in CURRENCIES for wording in (*currency.signs, *currency.names)),
+        *(
+            (spelt.replace("-", " "), unit_id)
+            for unit in UNITS
+            for wording in (*unit.names, *unit.symbols)
+            for spelt in (wording, in_us_spelling(wording))
+            for unit_id in (unit.id or unit.names[0], *[ONE] * unit.optional)
+        ),
+    ]
+)
+_OTHER_DOLLARS = {
+    currency.id: re.compile(
+        rf"(?<![\w.])(?:{'|'.join(re.escape(cue) for cue in (*currency.cues, *currency.signs) if cue != '$')})"
+    )
+    for currency in CURRENCIES
+    if currency.cues
+}
+_SIGN_BEFORE = re.compile(rf"(?<![A-Za-z])({'|'.join(map(re.escape, _SIGNS))}) ?$")
+# "in" is an inch only where no sentence could go on from it.
+_UNIT = "|".join(re.escape(wording).replace(r"\ ", "[ -]") for wording in _WORDINGS if wording != "in")
+_UNIT_AFTER = re.compile(
+    rf"(?P<other_end>(?: ?[-–×] ?| (?:to|and|or|by) )\d[\d,.]{{0,20}})?"
+    rf"[ -]?(?P<unit>{_UNIT}|in(?=[).,;]| \(\d))(?![\w/])"
+)
+_JOINED = re.compile(  # "USD5" and "12km", which would otherwise be names like "B52"
+    rf"\b(?:{'|'.join(filter(str.isalpha, _SIGNS))})(?=\d)|(?<=\d)(?:km[2²]?|[cm]m|kg|ha|mi|ft|lbs?|mph|[kM]W|[kM]Hz)\b"
+)
+_HEDGE = re.compile(
+    r"(?:\b(?:(?P<over>over|more than|at least|in excess of|upwards of|exceed(?:s|ed|ing)?)"
+    r"|(?P<under>nearly|almost|under|less than|fewer than)|about|around|approximately|approx\.|roughly|some|close to"
+    r"|circa|ca?\.|estimated(?: \w+){0,3}) |~ ?)(?:[A-Z]{0,3}[^\w\s] ?|[A-Z]{3} )?$",
+    re.IGNORECASE,
+)
+_DECIMAL = re.compile(r"\d[\d,]*\.(\d+)")
+_NOUN_AFTER = re.compile(r" (?!long|high|tall|wide|deep|thick|above|below|from|in |at |and |of |to )[a-z]")
+
+
+def find_amounts(text: str) -> Iterator[Mention]:
+    """Yield the numbers with their units. A percentage is yielded as a share too: "51%" is 51 and 0.51."""
+    for number in find_numbers(_JOINED.sub(lambda joined: " " * len(joined[0]), text)):
+        if number.role == "ordinal":
+            yield number
+            continue
+        sign = _SIGN_BEFORE.search(text, max(0, number.start - 6), number.start)
+        units = _SIGNS[sign[1]] if sign else _units_after(text, number.stop)
+        if _is_misread(text, number, has_sign=bool(sign), has_unit=bool(units)):
+            continue
+        rounds = _rounds(text, number, is_measured=bool(units) and (ONE not in units or _PERCENT in units))
+        yield number._replace(units=units, rounds=rounds)
+        if _PERCENT in units:
+            share = quantity_value(Decimal(number.value) / 100)
+            yield number._replace(value=share, units=(ONE,), rounds=rounds and (rounds[0] / 100, rounds[1] / 100))
+
+
+def likely_units(units: Sequence[str], text: str) -> list[str]:
+    """Return the units that an amount in this document is likely to have, given those that it is written with.
+
+    A bare "$" is the US dollar, or that of any other country that the document names.
+    """
+    if not set(units) >= set(_SIGNS["$"]):
+        return list(units)
+    return [US_DOLLAR, *(currency for currency, cue in _OTHER_DOLLARS.items() if cue.search(text))]
+
+
+def is_unit(words: str) -> bool:
+    return words.replace("-", " ") in _WORDINGS
+
+
+def _units_after(text: str, position: int) -> tuple[str, ...]:
+    """In "3 to 5 km", the 3 may share the unit, or count something else."""
+    if not (found := _UNIT_AFTER.match(text, position)):
+        return ()
+    return _WORDINGS[found["unit"].replace("-", " ")] + ((ONE,) if found["other_end"] else ())
+
+
+def _is_misread(text: str, number: Mention, *, has_sign: bool, has_unit: bool) -> bool:
+    """Choose between the readings of a letter: a scale in "$5m" and "5m people", a unit in "5 m", a name in "5B"."""
+    written = text[number.start : number.stop]
+    if has_scale_letter(written):
+        is_a_count = " " not in written and not written.endswith(("b", "B")) and _NOUN_AFTER.match(text, number.stop)
+        return not (has_sign or has_unit or is_a_count)
+    if has_sign:
+        return bool(SCALE_LETTER.match(text, number.stop))
+    return text[number.stop : number.stop + 1].isalpha() and not has_unit
+
+
+def _rounds(text: str, number: Mention, *, is_measured: bool) -> tuple[float, float] | None:
+    """Return the amounts that round to the figure's last place, or None if it reads as exact, as "212 goals" does."""
+    written, value = text[number.start : number.stop], Decimal(number.value)
+    hedge = _HEDGE.search(text, max(0, number.start - 40), number.start)
+    last_place = Decimal(10) ** int(value.normalize().as_tuple().exponent)
+    if not value or (re.fullmatch(r"1\d{3}|20\d\d", written) and not is_measured):  # "around 1900" is a year
+        return None
+    if decimal := _DECIMAL.search(written):
+        place = abs(value) / Decimal(decimal[0].replace(",", "")).scaleb(len(decimal[1]))
+    elif last_place < 1:
+        place = Decimal("0.01")  # a fraction
+    elif last_place >= (10 if hedge else 100 if abs(value) >= 1000 else 1000):
+        place = last_place
+    elif is_measured:
+        place = Decimal(1)
+    else:
+        return None
+    side = hedge.lastgroup if hedge else None
+    below, above = (0, place) if side == "over" else (place, 0) if side == "under" else (place / 2, place / 2)
+    most = abs(value) * MOST_ROUNDING
+    return float(value - min(below, most)), float(value + min(above, most))

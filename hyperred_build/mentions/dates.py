@@ -1,0 +1,199 @@
+"""Dates, and ranges of dates in which one end borrows from the other."""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+
+from hyperred_build.mentions.numbers import ORDINAL_WORD, read_number
+from hyperred_build.records.documents import Mention, Role
+from hyperred_build.records.values import century_value, decade_value, time_value
+
+_MONTHS = "January February March April May June July August September October November December".split()
+_MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(_MONTHS, start=1)}
+_MONTH = rf"(?:(?:{'|'.join(_MONTHS)})\b|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\b\.?(?=\s\d))"
+_WHOLE = r"\b(?![.,:]\d{1,3}\b|%)"
+_DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
+_ERA = r"(?:\s?(?:BCE?|CE|AD)\b|\s[BA]\.\s?[CD]\.(?:E\.)?)"
+_YEAR = rf"(?:(?:AD|A\.D\.)\s\d{{1,4}}{_WHOLE}|\d{{1,4}}{_ERA}|(?!0)(?:[12]\d{{3}}|\d{{3}}){_WHOLE})"
+_DURATION = r"\d{3}\s(?:years|months|weeks|days)\b|\d{3,4}(?:\syears\s(?:ago|old)|-year)\b"
+_OTHER_STYLE = r"\s[\[(](?:[ON]\.?\s?S\.?|(?:Old|New) Style)[:,]?\s[^])]{1,30}[])]"
+_DATE = re.compile(
+    rf"""\b(?=[\dJFMASOND]|[a-z-]{{5,14}}[\s-]century)(?<![$£€¥₹])(?<!\d[.,:])(?:
+        (?P<iso>\d{{4}}-(?:0[1-9]|1[0-2])-[0-3]\d)\b
+      | FY\s?'?(?P<fiscal>(?:19|20)?\d\d)\b
+      | (?P<century>[1-9]\d?(?:st|nd|rd|th)|(?:twenty-)?{ORDINAL_WORD})[\s-][Cc]entury{_ERA}?
+      | (?P<decade>\d{{2,3}}0)'?s\b
+      | (?: (?P<day>{_DAY})(?:\sof)?\s(?P<month>{_MONTH})
+          | (?P<month_first>{_MONTH})(?:\s(?:the\s)?(?P<day_second>{_DAY}){_WHOLE})?
+        )
+        (?:,?{_OTHER_STYLE})?
+        (?:(?:,\s?|\sof\s|\s)(?P<year>{_YEAR})(?:{_OTHER_STYLE})?)?
+      | (?!{_DURATION})(?P<year_alone>{_YEAR})
+    )""",
+    re.VERBOSE,
+)
+_DASH = r"\s?[-–—−]\s?"
+_RANGE = re.compile(rf"{_DASH}|,?\s(?:to|until|till|through)\s")
+# "from 1990 until his death in 1999"
+_LONG_RANGE = re.compile(
+    r",?\s(?:up\s)?(?:to|until|till|through)\s(?:the\s|(?:[^\s\d,;]{1,20}\s){1,7}(?:in|on|of)\s(?:the\s)?)?"
+    r"(?:(?:early|late|mid|about|c\.)[\s-])?"
+)
+_ONE_YEAR_AFTER = re.compile(
+    r"\s(?:[A-Z][\w.]{0,20}\s){0,4}(?:season|campaign|(?:fiscal|financial|academic|school|tax) year)"
+)
+_ONE_YEAR_BEFORE = re.compile(r"(?:\bFY|\b(?:[Ff]iscal|financial|academic)(?: year)?|\bseason)\s?$")
+_PAIR = re.compile(rf"{_RANGE.pattern}|\s(?:and|or)\s|/")
+_NUMBER_BEFORE = re.compile(rf"\b(?<!\d[.,])(?P<written>(?P<number>\d\d?)(?:st|nd|rd|th)?)(?:{_PAIR.pattern})$")
+_SHORT_YEAR_AFTER = re.compile(rf"(?:{_DASH}|/|\s(?:to|until)\s(?=\d\d[.,;)]))(\d\d?){_WHOLE}")
+_DAY_AND_YEAR_AFTER = re.compile(rf"(?:{_PAIR.pattern})((?P<day>{_DAY}),?\s(?P<year>{_YEAR}))")
+_CUE = re.compile(
+    r"\b(?:(?P<start>from|since|between|(?:beginning|starting) (?:in|on))|(?P<end>until|till|through)"
+    r"|(?P<life>(?:born|died)(?: in| on)?|[bd]\.)) (?:c\. |about |the |early |late )*$",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class _Date:
+    start: int
+    stop: int
+    year: int = 0
+    month: int = 0
+    day: int = 0
+    era: str = ""  # a decade or a century
+    role: Role | None = None
+    period: int | None = None  # where its range starts
+
+
+def find_dates(text: str, life_span: Container[int] = ()) -> tuple[list[Mention], list[tuple[int, int]]]:
+    """Return a sentence's dates, and the spans whose numbers cannot be quantities.
+
+    A bare year can be either. Dates that begin in `life_span` are those of a birth and a death.
+    """
+    dates = list(_with_short_ends(text, [_read(match) for match in _DATE.finditer(text)]))
+    for date in dates:
+        cue = _CUE.search(text[max(0, date.start - 30) : date.start])
+        date.role = "life" if date.start in life_span else cue and cue.lastgroup  # type: ignore[assignment]
+    for first, second in reversed(list(pairwise(dates))):
+        if _PAIR.fullmatch(text, first.stop, second.start):
+            _borrow(first, second)
+            if first.role == "life":
+                second.role = "life"
+    _mark_ranges(text, dates)
+    mentions = [
+        Mention(date.start, date.stop, "time", value, "pattern", date.role, period=date.period)
+        for date in dates
+        for value in _values(text, date)
+    ]
+    bare_years = {date.start for date in dates if not date.role and text[date.start : date.stop] == str(date.year)}
+    return mentions, [(date.start, date.stop) for date in dates if date.start not in bare_years]
+
+
+def _mark_ranges(text: str, dates: list[_Date]) -> None:
+    """Give the two ends of each range their roles. A season is one end: "from 2003–04 to 2007–08"."""
+    ends: list[list[_Date]] = []
+    for before, date, after in zip([None, *dates], dates, [*dates[1:], None], strict=False):
+        if before and len(ends[-1]) == 1 and _is_one_season(text, before, date, ends[-2:-1], after):
+            date.role = before.role
+            ends[-1].append(date)
+        else:
+            ends.append([date])
+    for first, second in pairwise(ends):
+        if first[0].role != "life" and first[0].period is None and _is_range(text, first, second[0]):
+            for date in first:
+                date.role, date.period = "start", first[0].start
+            for date in second:
+                date.role, date.period = "end", first[0].start
+
+
+def _is_one_season(text: str, first: _Date, second: _Date, earlier: list[list[_Date]], after: _Date | None) -> bool:
+    """Tell the two years of a season or a fiscal year from a range. Only the words around them can."""
+    if first.month or second.month or second.year != first.year + 1 or second.start - first.stop != 1:
+        return False
+    return bool(
+        _ONE_YEAR_AFTER.match(text, second.stop)
+        or _ONE_YEAR_BEFORE.search(text, max(0, first.start - 16), first.start)
+        or text.startswith("FY", first.start)
+        or (after and _RANGE.fullmatch(text, second.stop, after.start))
+        or (earlier and _RANGE.fullmatch(text, earlier[0][-1].stop, first.start))
+    )
+
+
+def _is_range(text: str, first: list[_Date], second: _Date) -> bool:
+    joint = text[first[-1].stop : second.start].removeprefix(" season")
+    if text[max(0, first[0].start - 12) : first[0].start].lower().endswith(("between ", "between the ")):
+        return bool(_PAIR.fullmatch(joint.removesuffix("the ")))
+    return bool(_RANGE.fullmatch(joint) or (first[0].role == "start" and _LONG_RANGE.fullmatch(joint)))
+
+
+def _values(text: str, date: _Date) -> Iterator[str]:
+    """Yield a date's value. "15 May [O.S. 3 May] 1845" has one in each calendar, as Wikidata may hold either."""
+    if date.era:
+        yield date.era
+    elif date.year:
+        yield time_value(date.year, date.month, date.day)
+        bracket = re.search(_OTHER_STYLE, text[date.start : date.stop]) if date.day else None
+        if bracket and (written := _DATE.search(bracket[0])):
+            other = _read(written)
+            # The calendars are days apart, so only December and January can lie in different years.
+            year = other.year or date.year + {11: -1, -11: 1}.get(other.month - date.month, 0)
+            yield time_value(year, other.month, other.day)
+
+
+def _read(match: re.Match[str]) -> _Date:
+    date = _Date(*match.span())
+    if match["iso"]:
+        date.year, date.month, date.day = map(int, match["iso"].split("-"))
+    elif match["fiscal"]:
+        date.year = int(match["fiscal"]) if len(match["fiscal"]) == 4 else 1970 + (int(match["fiscal"]) + 30) % 100
+    elif match["century"]:
+        date.era = century_value(int(read_number(match["century"])) * (-1 if "B" in match[0] else 1))
+    elif match["decade"]:
+        date.era = decade_value(int(match["decade"]))
+    else:
+        date.year = _number(match["year"] or match["year_alone"])
+        date.month = _MONTH_NUMBERS.get((match["month"] or match["month_first"] or "")[:3], 0)
+        date.day = _number(match["day"] or match["day_second"])
+    return date
+
+
+def _number(written: str | None) -> int:
+    digits = re.search(r"\d+", written or "")
+    return int(digits[0]) * (-1 if "B" in digits.string else 1) if digits else 0
+
+
+def _with_short_ends(text: str, dates: list[_Date]) -> Iterator[_Date]:
+    """Add the ends of ranges that are no dates by themselves: "3–9 May", "May 3–9, 1970", "1985–86", "49–44 BC"."""
+    reached = 0
+    for date, following in zip_longest(dates, dates[1:]):
+        if date.start < reached:
+            continue
+        window = max(reached, date.start - 14)
+        if text[date.start].isdigit() and (before := _NUMBER_BEFORE.search(text, window, date.start)):
+            stop = before.end("written")
+            if 0 < int(before["number"]) < date.day:
+                yield _Date(before.start(), stop, date.year, date.month, int(before["number"]))
+            elif not date.month and not text[date.stop - 1].isdigit() and date.year:
+                yield _Date(before.start(), stop, int(before["number"]))
+        yield date
+        reached = date.stop
+        if date.day and not date.year and (after := _DAY_AND_YEAR_AFTER.match(text, date.stop)):
+            yield _Date(*after.span(1), _number(after["year"]), date.month, _number(after["day"]))
+            reached = after.end()
+        elif date.year > 999 and not date.month and (after := _SHORT_YEAR_AFTER.match(text, date.stop)):
+            step = 10 ** len(after[1])
+            years = (int(after[1]) - date.year) % step
+            is_another_date = following and following.start == after.start(1)
+            if years > 0 and (date.year % step + years < step or years < 20) and not is_another_date:
+                yield _Date(*after.span(1), date.year + years)
+                reached = after.end()
+
+
+def _borrow(first: _Date, second: _Date) -> None:
+    """Complete "3 May to 9 June 1970", and "384–322 BC"."""
+    if first.month and second.month and not first.year:
+        first.year = second.year and second.year - (first.month > second.month)
+    elif second.year < 0 and first.year > -second.year:
+        first.year = -first.year

@@ -1,0 +1,1 @@
+"""Taggers that other projects provide: Spotlight, CoreNLP, Stanza and spaCy."""

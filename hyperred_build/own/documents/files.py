@@ -1,0 +1,145 @@
+"""The user's documents as their files hold them."""
+
+import os
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.engine.folder import BuildFolder
+from hyperred_build.own.records import Columns, is_table, lacks_columns, legible, read_records, tidy
+
+COLUMNS = Columns("A file of documents", ("id", "text"), ("title", "url", "subject"))
+
+MAX_CHARACTERS = 1_000_000
+TOO_LONG = f"over limit: document of more than {MAX_CHARACTERS:,} characters"
+OTHER_KIND = "file without documents"
+UNREAD_FOLDER = "folder not read"
+
+_MARKDOWN = (".md", ".markdown")
+_TEXT = (".txt", ".text", *_MARKDOWN)
+
+
+class RawDocument(NamedTuple):
+    id: str
+    text: str  # as written, with its line breaks and any Markdown
+    title: str = ""
+    url: str = ""
+    subject: str = ""
+    is_markdown: bool = False
+
+
+def read_documents(locations: Iterable[Path], dropped: Counter[str]) -> Iterator[RawDocument]:
+    """Yield the documents of these files and folders, one at a time, and count those that are left out.
+
+    Raises BuildError at a file that cannot be read, and at an id that is missing or repeated.
+    """
+    seen: set[str] = set()
+    for location in dict.fromkeys(locations):
+        for place, document in _documents_at(location, dropped):
+            if not document.id:
+                raise BuildError(f"{place} has no id. Give each document one of its own.")
+            if document.id in seen:
+                raise BuildError(f"{place} repeats the id {document.id!r}. Give each document one of its own.")
+            seen.add(document.id)
+            if len(document.text) > MAX_CHARACTERS:
+                dropped[TOO_LONG] += 1
+            else:
+                yield document
+
+
+def document_files(location: Path) -> list[Path]:
+    """Return the file that is named, or those of a folder's files that hold documents."""
+    if _is_a_build(location) or (location.name == "dataset" and _is_a_build(location.parent)):
+        raise BuildError(
+            f"{location} holds a build's results, and no documents. "
+            "To extract from a build's own documents, name it with --build and give no --input."
+        )
+    return _chosen(_files_under(location, Counter()), location) if location.is_dir() else [location]
+
+
+def _files_under(folder: Path, dropped: Counter[str]) -> list[Path]:
+    """Return the files at any depth, also through links, and count the subfolders that are left out.
+
+    Links are followed last, so that a folder which has two paths keeps its own, and its documents their ids. What is
+    hidden is passed over, and so is any build, whose card would otherwise become a document of the next one.
+    """
+    found: list[Path] = []
+    pending, seen, above = deque([folder]), set[Path](), set(folder.resolve().parents)
+    while pending:
+        parent = pending.popleft()
+        if (target := parent.resolve()) in seen or target in above:
+            dropped[f"{UNREAD_FOLDER}: link that would repeat documents"] += 1
+            continue
+        seen.add(target)
+        try:
+            paths = sorted(path for path in parent.iterdir() if path.name[0] != ".")
+        except OSError as error:
+            if parent == folder:
+                raise BuildError(f"{folder}: {error.strerror}") from None
+            dropped[f"{UNREAD_FOLDER}: {error.strerror}"] += 1
+            continue
+        for path in paths:
+            if not os.path.isdir(path):  # noqa: PTH112, since Path.is_dir raises where access is denied
+                found.append(path)
+            elif _is_a_build(path):
+                continue
+            elif path.is_symlink():
+                pending.append(path)
+            else:
+                pending.appendleft(path)
+    return sorted(found, key=Path.as_posix)
+
+
+def _is_a_build(folder: Path) -> bool:
+    try:
+        BuildFolder(folder).describe()
+    except (BuildError, OSError):
+        return False
+    return True
+
+
+def _chosen(files: list[Path], folder: Path) -> list[Path]:
+    """A table without the columns of documents, such as the graph, is passed over unless there is nothing else."""
+    files = list(filter(os.path.isfile, files))  # unlike a broken link or a pipe
+    chosen = [path for path in files if path.suffix.lower() in _TEXT or (is_table(path) and _has_documents(path))]
+    if chosen := chosen or list(filter(is_table, files)):
+        return chosen
+    raise BuildError(f"{folder} holds no documents: no file in it ends in .txt, .md, .jsonl, .csv or .parquet.")
+
+
+def _has_documents(path: Path) -> bool:
+    try:
+        return not lacks_columns(path, COLUMNS)
+    except BuildError:
+        return path.suffix.lower() != ".json"  # which is more often a program's settings than JSON Lines
+
+
+def _documents_at(location: Path, dropped: Counter[str]) -> Iterator[tuple[str, RawDocument]]:
+    root, paths = location.parent, [location]
+    if location.is_dir():
+        files = _files_under(location, dropped)
+        root, paths = location, _chosen(files, location)
+        dropped.update(f"{OTHER_KIND}: {legible(path.suffix) or 'no ending'}" for path in set(files) - set(paths))
+    for path in paths:
+        if path.suffix.lower() in _TEXT:
+            is_markdown = path.suffix.lower() in _MARKDOWN
+            document_id = legible(path.relative_to(root).as_posix())
+            yield str(path), RawDocument(document_id, _text_of(path), is_markdown=is_markdown)
+        else:
+            for record in read_records(path, COLUMNS):
+                document_id, text, *others = record.cells.values()
+                title, url, subject = map(tidy, others)
+                yield record.place, RawDocument(document_id.strip(), text, title, url, subject)
+
+
+def _text_of(path: Path) -> str:
+    """Read no more than shows that a file is too long."""
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            return file.read(MAX_CHARACTERS + 1)
+    except OSError as error:
+        raise BuildError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise BuildError(f"{path} is not text in UTF-8. Save it as UTF-8.") from None

@@ -1,0 +1,70 @@
+"""The stage that reads the user's own graph."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow.parquet as pq
+
+from hyperred_build.engine.contents import contents_hash
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.engine.folder import BuildFolder
+from hyperred_build.engine.manifest import Counts, ShardRecord
+from hyperred_build.engine.progress import warn
+from hyperred_build.engine.stage import Output, Stage
+from hyperred_build.engine.tables import Tables
+from hyperred_build.own.graph import notices
+from hyperred_build.own.graph.cells import Notation
+from hyperred_build.own.graph.register import Register
+from hyperred_build.own.graph.tables import COLUMNS, GraphTables
+from hyperred_build.own.records import require_legible
+from hyperred_build.records.rows import Edge, Equivalent, Item, LiteralEdge, Property, Statement
+
+
+class GraphFiles(NamedTuple):
+    graph: list[Path]
+    entities: list[Path]
+
+    @property
+    def identity(self) -> object:
+        return [list(map(contents_hash, paths)) for paths in self]
+
+
+class ReadGraph(Stage[GraphFiles]):
+    """One shard, since any row may name any entity."""
+
+    name = "graph"
+    depends_on = ("date_order", "decimal_mark")
+    writes = (Item, Property, Edge, LiteralEdge, Statement, Equivalent)
+
+    def prepare(self) -> None:
+        for path in (*self.settings.graph, *self.settings.entities):
+            require_legible(path)
+            if not path.is_file():
+                raise BuildError(f"{path}: {'Is a directory' if path.is_dir() else 'No such file or directory'}")
+
+    def shards(self, tables: Tables) -> Iterable[GraphFiles]:
+        return [GraphFiles(self.settings.graph, self.settings.entities)]
+
+    def run(self, inputs: GraphFiles, output: Output) -> None:
+        notation = Notation(self.settings.date_order, self.settings.decimal_mark)
+        graph = GraphTables(inputs.graph, Register(inputs.entities), notation, output.counts)
+        rows = graph.rows()
+        while batch := list(islice(rows, 10_000)):
+            output.add(batch)
+        if found := graph.notices.rows(graph.register):
+            output.add_table(notices.TABLE, notices.Notice, found)
+
+    def check(self, shards: Iterable[tuple[GraphFiles, ShardRecord]]) -> None:
+        ((_, record),) = shards
+        if notices.TABLE in record.files:
+            table = BuildFolder(self.settings.folder).table_file(notices.TABLE, record.fingerprint)
+            found = [notices.Notice(**row) for row in pq.read_table(table).to_pylist()]
+            for message in notices.described(found, table):
+                warn(message)
+        if not Counts.total([record]).written["statement_records"]:
+            raise BuildError(
+                f"No row of {', '.join(map(str, self.settings.graph))} has a qualifier and its value, so there is no "
+                f"hyper-relational fact to find. {COLUMNS}."
+            )

@@ -1,0 +1,1 @@
+"""The stages in order, and what a folder remembers of how it was built."""

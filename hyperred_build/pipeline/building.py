@@ -1,0 +1,191 @@
+"""The ways to run stages on a folder: a whole build, a new selection, and another dataset from the same links."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+import msgspec
+
+from hyperred_build.dataset import ledger
+from hyperred_build.dataset.publish import publish
+from hyperred_build.dataset.report import Report, where_facts_were_lost
+from hyperred_build.engine.errors import BuildError, NoFacts, Unavailable
+from hyperred_build.engine.executors import Executor, run_here
+from hyperred_build.engine.folder import BuildFolder, Derived, Description
+from hyperred_build.engine.progress import console, warn
+from hyperred_build.engine.run import Run
+from hyperred_build.engine.stage import Stage
+from hyperred_build.pipeline import assembly
+from hyperred_build.pipeline.earlier import has_every_item, reads_every_item
+from hyperred_build.pipeline.inputs import input_files, refuse_replacement, require_inputs
+from hyperred_build.pipeline.migrations import migrate, migrated_settings
+from hyperred_build.pipeline.plan import Plan
+from hyperred_build.settings import Settings
+from hyperred_build.verifier.taught import migrate_taught
+from hyperred_build.wikimedia.dumps.cuts import delete_other_indexes
+
+Stages = Sequence[Stage[Any]]
+
+
+def build(plan: Plan, execute: Executor = run_here) -> Report:
+    """Run every stage, reusing each shard that an earlier run finished with the same inputs, settings and code."""
+    settings = plan.settings
+    require_inputs(settings)
+    stages = prepared(assembly.stages(settings))
+    with held(BuildFolder(settings.folder), for_sample=settings.is_sample) as folder:
+        description = folder.describe()
+        if description.shards:
+            refuse_replacement(description, settings)
+        description.inputs = input_files(settings)
+        description.has_every_item = reads_every_item(settings)
+        report = _finish(run := Run(folder, execute), description, plan, stages)
+        delete_other_indexes(folder, run.inputs)
+        return report
+
+
+def export(plan: Plan) -> Report:
+    """Select and export again from a finished build's tables. The inputs need not be there any more.
+
+    A changed verifier runs again, unless the tables that it reads are of other code too.
+    """
+    with held(BuildFolder(plan.settings.folder)) as folder:
+        description = folder.require_finished()
+        *reused, verify, select = assembly.stages(plan.settings)
+        run = Run(folder)
+        run.reuse(reused, description.shards)
+        description.has_every_item = has_every_item(folder)
+        obstacle = _obstacle_to_verifying(verify, plan.settings, description)
+        if not obstacle:
+            return _finish(run, description, plan, [verify, *prepared([select])])
+        notice = f"This export keeps the facts and their scores as they are. {obstacle}"
+        warn(notice)
+        run.reuse([verify], description.shards)
+        report = _finish(run, description, plan, prepared([select]))
+        plan.notes.append(notice)
+        return report
+
+
+@contextmanager
+def derived(
+    name: str, settings: Settings, stages: Stages, execute: Executor = run_here
+) -> Iterator[tuple[Run, BuildFolder]]:
+    """Run further stages on a finished build's links. What the caller then writes aside joins the build's results."""
+    with following(settings, stages, execute) as run:
+        description = run.folder.require_finished()
+        builds_own = {shard for shards in description.shards.values() for shard in shards}
+        description.derived[name] = Derived(
+            made_from=_linking_shards(settings, description),
+            shards=[shard for shards in run.fingerprints.values() for shard in shards if shard not in builds_own],
+        )
+        with run.folder.replacing(description) as aside:
+            yield run, aside
+
+
+@contextmanager
+def following(settings: Settings, stages: Stages, execute: Executor = run_here) -> Iterator[Run]:
+    """Run further stages on a finished build's links and ledger, and hold the folder while their tables are read."""
+    prepared(stages)
+    with held(BuildFolder(settings.folder)) as folder:
+        description = folder.require_finished()
+        run = Run(folder, execute, ledger.gather(folder, settings, description.settings))
+        run.reuse(assembly.reading(settings), description.shards)
+        if _changed(linking := assembly.linking(settings), description):
+            stages = [*prepared(linking), *stages]
+        else:
+            run.reuse(linking, description.shards)
+        run.run(stages)
+        yield run
+
+
+def prepared(stages: Stages) -> Stages:
+    """Return the stages, having checked that their inputs, models and services are there."""
+    for stage in stages:
+        stage.prepare()
+        for collaborator in stage.collaborators:
+            collaborator.prepare()
+    return stages
+
+
+@contextmanager
+def held(folder: BuildFolder, *, for_sample: bool = False) -> Iterator[BuildFolder]:
+    """Claim a folder and bring it to today's format. What the machine refuses meanwhile becomes a message."""
+    try:
+        with folder.claimed(for_sample=for_sample):
+            migrate(folder)
+            migrate_taught(folder)
+            yield folder
+    except duckdb.OutOfMemoryException as error:
+        raise BuildError("SQL ran out of memory or disk. Raise --memory or lower --workers, and run again.") from error
+    except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+        raise BuildError(f"{error}. Finished shards are kept: run the command again once that is mended.") from error
+
+
+def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages) -> Report:
+    settings, folder = plan.settings, run.folder
+    for note in plan.notes:
+        console.print(note)
+    run.given = ledger.gather(folder, settings, earlier.settings)
+    *finding, select = stages
+    run.run(finding)
+    run.given |= ledger.follow_renames(folder, settings, earlier, run)
+    run.run([select])
+    loss = where_facts_were_lost({name: counts.to_json() for name, counts in run.counts.items()})
+    if loss and any(path.stat().st_size for path in folder.dataset.glob("train.json")):
+        raise NoFacts(f"{loss}\nThe dataset and the settings in {folder.root} were left as they were.")
+
+    # With the ledger that it leaves, selection would choose the same again. So that is the name it is kept under.
+    (selected,), (again,) = run.done[select.name], run.shards_of(select)
+    run.done[select.name] = [folder.rename_shard(select.name, selected, again.fingerprint)]
+
+    description = msgspec.structs.replace(
+        earlier,
+        is_sample=settings.is_sample,
+        settings=settings.remembered(),
+        code=earlier.code | {stage.name: stage.code() for stage in stages},
+        shards=run.fingerprints,
+    )
+    is_dealt_again = bool(description.derived) and ledger.has_moved_articles(folder, run.tables)
+    with folder.replacing(description) as aside:
+        report = publish(folder, aside, settings, run.tables, run.counts)
+    for name, dataset in description.derived.items():
+        if is_dealt_again or dataset.made_from != _linking_shards(settings, description):
+            what = "splits" if is_dealt_again else "inputs"
+            warn(f"{folder.root / name} and its table are of earlier {what}. `hyperred {name}` renews them.")
+    if loss:
+        raise NoFacts(
+            f"{loss}\n`hyperred query` and report.html in {folder.root} show what was found.\n"
+            f"Its tables are finished, so `hyperred nary {folder.root}` can look for facts that span sentences."
+        )
+    return report
+
+
+def _obstacle_to_verifying(verify: Stage[Any], settings: Settings, earlier: Description) -> str | None:
+    """Return why an export cannot score the facts again. It then goes on with the scores, provided they will do."""
+    try:
+        if changed := outdated_stages(settings, earlier):
+            raise Unavailable(
+                f"The code of {', '.join(changed)} has changed since the facts were found. "
+                f"`hyperred build --out {settings.folder}` finds them again."
+            )
+        prepared([verify])
+    except Unavailable as reason:
+        was = migrated_settings(earlier)["verify"]
+        if settings.verify not in (was, "none") and (was, settings.verify) != ("none", "quick"):
+            raise
+        return str(reason)
+    return None
+
+
+def outdated_stages(settings: Settings, description: Description) -> list[str]:
+    """Name the stages before verification whose code has changed. While there are any, an export does not verify."""
+    return _changed(assembly.stages(settings)[:-2], description)
+
+
+def _changed(stages: Stages, description: Description) -> list[str]:
+    return [stage.name for stage in stages if description.code.get(stage.name) != stage.code()]
+
+
+def _linking_shards(settings: Settings, description: Description) -> list[str]:
+    stages = (*assembly.reading(settings), *assembly.linking(settings))
+    return [shard for stage in stages for shard in description.shards[stage.name]]

@@ -1,0 +1,100 @@
+"""The stage that takes the graph's tables from an earlier build, which it leaves as it is."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.engine.folder import BuildFolder
+from hyperred_build.engine.manifest import Counts, ShardRecord, WrittenFile
+from hyperred_build.engine.progress import warn
+from hyperred_build.engine.stage import Output, Stage
+from hyperred_build.engine.tables import Tables
+from hyperred_build.own.records import is_table
+from hyperred_build.pipeline.migrations import RENAMED_TABLES
+from hyperred_build.settings import Settings
+
+GRAPH_STAGES = ("wikidata", "graph")
+
+
+class EarlierShard(NamedTuple):
+    files: dict[str, tuple[Path, WrittenFile]]  # by today's name of the table
+    counts: Counts
+
+    @property
+    def identity(self) -> object:
+        return {table: file.digest for table, (_, file) in self.files.items()}
+
+
+class ReuseGraph(Stage[EarlierShard]):
+    name = "graph"
+
+    def prepare(self) -> None:
+        earlier_shards(self.settings)
+        if self.settings.graph[1:] or self.settings.entities:
+            raise BuildError(
+                "An earlier build's graph is taken as it is. Give no other --graph with it, and no --entities. "
+                'If the folder remembers some, --entities "" takes them back.'
+            )
+
+    def shards(self, tables: Tables) -> Iterable[EarlierShard]:
+        (named,), source = self.settings.graph, _source(self.settings)
+        if source.root != named:
+            warn(f"{named} is no longer a finished build. The graph that came from it stays.")
+        elif has_every_item(source) is False:
+            warn(f"{named} was built live, so it holds only the part of Wikidata that its own articles needed.")
+        return earlier_shards(self.settings)
+
+    def run(self, inputs: EarlierShard, output: Output) -> None:
+        output.counts.read, output.counts.dropped = inputs.counts.read, inputs.counts.dropped
+        for table, (path, file) in inputs.files.items():
+            output.adopt(table, path, file)
+
+
+def names_a_build(settings: Settings) -> bool:
+    return any(path.is_dir() or not (is_table(path) or path.exists()) for path in settings.graph)
+
+
+def earlier_shards(settings: Settings) -> list[EarlierShard]:
+    folder = _source(settings)
+    shards = folder.require_finished().shards
+    stage = next(name for name in GRAPH_STAGES if name in shards)
+    return [_shard(folder, record) for record in folder.require_shards(stage, shards[stage])]
+
+
+def reads_every_item(settings: Settings) -> bool | None:
+    """Tell whether a build with these settings has its graph whole, and not just the part that a live build fetched."""
+    return has_every_item(_source(settings)) if names_a_build(settings) else not settings.fetches_wikidata
+
+
+def has_every_item(folder: BuildFolder) -> bool | None:
+    """Tell the same of a finished build. One that does not record it is asked for its source, and None means gone."""
+    description = folder.require_finished()
+    if description.has_every_item is not None:
+        return description.has_every_item
+    if "wikidata" in description.shards:
+        return bool(description.settings["wikidata"])
+    if any("equivalents" in record.files for record in folder.require_shards("graph", description.shards["graph"])):
+        return True
+    source = BuildFolder(Path(description.settings["graph"][0]))
+    return has_every_item(source) if source.is_finished() and source != folder else None
+
+
+def _source(settings: Settings) -> BuildFolder:
+    """Return the earlier build or, if that has gone since this one took its tables, this one."""
+    named, own = BuildFolder(settings.graph[0]), BuildFolder(settings.folder)
+    if not named.is_finished() and own.is_finished() and own.describe().settings.get("graph") == [str(named.root)]:
+        return own
+    if not named.root.exists():
+        raise BuildError(f"{named.root}: No such file or directory")
+    if not named.description.exists():
+        raise BuildError(f"--graph takes a CSV or Parquet file, or the folder of a build, and {named.root} is neither.")
+    return named
+
+
+def _shard(folder: BuildFolder, record: ShardRecord) -> EarlierShard:
+    files = {
+        RENAMED_TABLES.get(table, table): (folder.table_file(table, record.fingerprint), file)
+        for table, file in record.files.items()
+    }
+    return EarlierShard(files, Counts.total([record]))

@@ -1,0 +1,86 @@
+"""The SQL stages between the inputs and the aligned facts. Their queries are in `sql/<stage>/`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from hyperred_build.engine.database import sql
+from hyperred_build.engine.errors import BuildError
+from hyperred_build.engine.manifest import Counts, ShardRecord
+from hyperred_build.engine.progress import warn
+from hyperred_build.engine.stage import Output, SqlStage
+from hyperred_build.engine.tables import Tables, schema_of
+from hyperred_build.english.units import MUST_BE_WRITTEN, ONE
+from hyperred_build.records.rows import Equivalent
+from hyperred_build.records.vocabulary import MEANINGS
+
+
+@dataclass(frozen=True)
+class Index(SqlStage):
+    """Narrow the graph to what a document can mention, once, so that each part of the corpus joins far less."""
+
+    is_own_corpus: bool = False
+
+    name = "index"
+    reads_whole = ("pages", "redirects", "items", "property_records", "edges", "statement_records")
+    defines = ("meanings", "superseded", "titles", "subjects", "related", "lexicon", "statements", "properties")
+
+    def shards(self, tables: Tables) -> Iterable[Tables]:
+        """Only a user's graph has `equivalents`, and only an extraction its build's lexicon."""
+        return [inputs | tables.among("equivalents", "earlier_lexicon") for inputs in super().shards(tables)]
+
+    def run(self, inputs: Tables, output: Output) -> None:
+        is_own_graph = "equivalents" in inputs.files
+        with self.connect(inputs, output, is_own_corpus=self.is_own_corpus, is_own_graph=is_own_graph) as connection:
+            connection.execute(sql("paper_labels"))
+            connection.register("vocabulary", pa.table({"id": list(MEANINGS), "meaning": list(MEANINGS.values())}))
+            if not is_own_graph:
+                connection.register("equivalents", schema_of(Equivalent).empty_table())
+            connection.execute("CREATE VIEW IF NOT EXISTS earlier_lexicon AS SELECT '' AS item_id LIMIT 0")
+            self.define_tables(connection, output)
+
+    def check(self, shards: Iterable[tuple[Tables, ShardRecord]]) -> None:
+        counts = Counts.total(record for _, record in shards)
+        if not counts.read["pages"]:
+            raise BuildError("The Wikipedia input has redirects, but no articles.")
+        if not counts.written["lexicon"]:
+            raise BuildError(
+                "The table `titles`, which maps titles to items, is empty: "
+                "no item in the Wikidata input has a sitelink to the English Wikipedia, so nothing can be linked."
+            )
+        for reason, count in counts.dropped.items():
+            if reason.startswith("subject"):
+                warn(f"Documents with a {reason}: {count:,}. They are read as if they had no subject.")
+
+
+class Candidates(SqlStage):
+    """Give each article the items that it may mention."""
+
+    name = "candidates"
+    reads_by_part = ("pages",)
+    reads_whole = ("superseded", "titles", "subjects", "related", "lexicon")
+    defines = ("articles", "link_targets", "known_items")
+
+
+class Gate(SqlStage):
+    """Find the articles in which a statement could still align. Only they are tagged further."""
+
+    name = "gate"
+    reads_by_part = ("articles", "links", "known_items")
+    reads_whole = ("statements", "lexicon")
+    defines = ("open_articles", "linked_items")
+
+
+class Align(SqlStage):
+    """Align statements with sentences by the paper's rule."""
+
+    name = "align"
+    reads_by_part = ("sentences", "mentions")
+    reads_whole = ("statements", "meanings")
+    defines = ("placements", "alignments")
+
+    def run(self, inputs: Tables, output: Output) -> None:
+        with self.connect(inputs, output, units_to_write=MUST_BE_WRITTEN, no_unit=ONE) as connection:
+            connection.execute(sql("align/macros"))
+            self.define_tables(connection, output)

@@ -1,1 +1,0 @@
-"""What asking a server takes: retries, and a store of its answers."""

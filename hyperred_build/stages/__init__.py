@@ -1,1 +1,0 @@
-"""The stages of a build. `hyperred_build.pipeline` puts them in order."""

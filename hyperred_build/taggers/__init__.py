@@ -1,1 +1,0 @@
-"""What finds sentences, dates, numbers and strings."""

@@ -1,0 +1,74 @@
+"""What the features of several reasons share."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from hyperred_build.english.cues import VERBS, naming, root
+from hyperred_build.verifier.facts import AlignedFact, Label, Part, Placed
+from hyperred_build.verifier.outline import NAMES, Outline, Unit
+
+BREAKS = frozenset({";", "but", "contrast", "before", "after", "while", "when", "where", "which", "who", "despite"})
+OF_THE_SUBJECT = frozenset({"bold", "subject", "surname", "pronoun", "description"})
+_LONGEST_SHAPE = 4
+WINDOW = 12
+"""Units on either side of a part whose words can bear on it."""
+
+
+def alone_and_with(feature: str, *property_ids: str) -> Iterator[str]:
+    yield feature
+    for property_id in property_ids:
+        yield f"{property_id}, {feature}"
+
+
+def path_across(gap: Sequence[Unit]) -> Iterator[str]:
+    """Describe what stands between two parts."""
+    sorts = [unit.sort for unit in gap]
+    yield from shape_of(gap)
+    names, verbs = (counted(sum(sort in wanted for sort in sorts)) for wanted in (NAMES, VERBS))
+    yield f"{names} names, {verbs} verbs"
+    yield from (f"across {sort}" for sort in sorts)
+    yield from (f"across {first} {second}" for first, second in zip(["START", *sorts], [*sorts, "END"], strict=True))
+
+
+def shape_of(gap: Sequence[Unit]) -> Iterator[str]:
+    yield f"{counted(len(gap))} apart"
+    if len(gap) <= _LONGEST_SHAPE:
+        yield f"joined by [{' '.join(unit.sort for unit in gap)}]"
+
+
+def how_named(outline: Outline, label: Label, at: int) -> str:
+    """Say how much of a property's names the sentence has, and whether that is near a unit."""
+    names, tokens = naming(label), outline.fact.tokens
+    near = tokens[outline[max(0, at - 5)].start : outline[min(at + 2, len(outline.units) - 1)].stop]
+    for where, words in (("nearby", near), ("elsewhere", tokens)):
+        if found := names.roots.intersection(map(root, words)):
+            return f"{'named' if any(phrase <= found for phrase in names.phrases) else 'half named'} {where}"
+    return "not named"
+
+
+def content_words(units: Sequence[Unit]) -> Iterator[Unit]:
+    return (unit for unit in units if unit.sort not in (unit.stem, "be", "WHEN", "VALUE"))
+
+
+def precision_of(part: Part) -> str:
+    if part.mention.kind != "time":
+        return "no date"
+    return ("a year", "a month", "a day")[min(value[1:].count("-") for value in (part.value, part.mention.value))]
+
+
+def of_the_same_triplet(fact: AlignedFact) -> Iterator[AlignedFact]:
+    triplet = fact.head.value, fact.relation, fact.tail.value
+    return (other for other in fact.others if (other.head.value, other.relation, other.tail.value) == triplet)
+
+
+def facing(fact: AlignedFact, other: AlignedFact) -> list[tuple[Placed, Placed]]:
+    return [(fact.tail.mention, other.tail.mention), (fact.value.mention, other.value.mention)]
+
+
+def distance(first: Placed, second: Placed) -> int:
+    """Count the tokens between two mentions. It is negative if they overlap."""
+    return max(first.start, second.start) - min(first.stop, second.stop)
+
+
+def counted(number: int) -> str:
+    return str(number) if number < 4 else ("4-6", "7-11", "12-19", "20+")[bisect_right((7, 12, 20), number)]

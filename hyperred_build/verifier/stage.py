@@ -1,0 +1,38 @@
+"""The stage that scores how likely it is that each aligned fact is stated. `Select` acts on the scores."""
+
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from hyperred_build.engine.database import sql
+from hyperred_build.engine.progress import TimeLeft
+from hyperred_build.engine.stage import Output, TableStage
+from hyperred_build.engine.tables import Tables
+from hyperred_build.records.rows import Score
+from hyperred_build.verifier.facts import Verifier, read_facts
+
+_SENTENCES_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class Verify(TableStage):
+    verifier: Verifier
+
+    name = "verify"
+    reads_by_part = ("alignments", "sentences", "mentions", "known_items")
+    reads_whole = ("lexicon", "properties")
+    writes = (Score,)
+
+    def run(self, inputs: Tables, output: Output) -> None:
+        with (
+            self.context(inputs, output) as context,
+            self.verifier.for_shard(context) as verifier,
+            context.connect() as connection,
+        ):
+            connection.execute(sql("verify/items"))
+            by_sentence = read_facts(connection)
+            time_left = TimeLeft("The verifier", inputs.count("alignments"), "facts")
+            while facts := list(chain.from_iterable(islice(by_sentence, _SENTENCES_AT_ONCE))):
+                output.counts.read["alignments"] += len(facts)
+                assessed = zip(facts, verifier.verify(facts), strict=True)
+                output.add(Score(fact.fact_id, *assessment) for fact, assessment in assessed)
+                time_left.advance(len(facts))

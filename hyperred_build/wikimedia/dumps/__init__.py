@@ -1,0 +1,1 @@
+"""Dump files: finding them, and reading any stretch of one."""

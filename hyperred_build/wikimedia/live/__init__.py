@@ -1,0 +1,1 @@
+"""Wikipedia and Wikidata through their APIs."""

@@ -1,0 +1,1 @@
+"""From Wikidata's entities to a graph."""

@@ -1,0 +1,1 @@
+"""From Wikipedia's pages to documents."""

@@ -1,0 +1,82 @@
+"""The stage that reads Wikipedia's dumps, a segment to a shard."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from hyperred_build.engine.errors import BEYOND_THE_LIMIT, Skip
+from hyperred_build.engine.manifest import Counts
+from hyperred_build.engine.stage import Output
+from hyperred_build.engine.tables import Tables
+from hyperred_build.records.rows import Page, Redirect
+from hyperred_build.wikimedia.dumps.files import WIKIPEDIA, DumpFormat
+from hyperred_build.wikimedia.dumps.segment import Segment
+from hyperred_build.wikimedia.dumps.stage import DumpStage
+from hyperred_build.wikimedia.wikipedia.pages import page_row, read_pages, redirect_target
+from hyperred_build.wikimedia.wikipedia.wikitext.templates import load_templates
+
+_IN_SMALLER_SEGMENTS = replace(WIKIPEDIA, largest_segment=WIKIPEDIA.largest_segment // 8)
+"""Later stages hold a segment's text in memory, and whole articles have many times that of their introductions."""
+
+
+@dataclass(frozen=True)
+class LimitedSegment(Segment):
+    articles: int = 0  # the most to take of it
+
+    @property
+    def identity(self) -> object:
+        return [super().identity, self.articles]
+
+
+@dataclass(frozen=True)
+class ReadWikipedia(DumpStage):
+    has_addresses: bool = True  # the sample's articles are not Wikipedia's, and have none to credit
+
+    name = "wikipedia"
+    depends_on = ("templates", "sections")
+    writes = (Page, Redirect)
+    must_yield = ("pages", "redirects")
+
+    @property
+    def dump_format(self) -> DumpFormat:
+        return _IN_SMALLER_SEGMENTS if self.settings.reads_sections else WIKIPEDIA
+
+    def prepare(self) -> None:
+        super().prepare()
+        load_templates(self.settings.templates)
+
+    def shards(self, tables: Tables) -> Iterable[Segment]:
+        """Under a limit, count off the first articles. Later segments still give their redirects, for the links."""
+        segments = super().shards(tables)
+        if self.settings.limit is None or self.settings.is_live:
+            return segments
+        limited, room = [], self.settings.limit
+        for segment in segments:
+            rows = self._rows(LimitedSegment(**vars(segment), articles=room), Counts()) if room else ()
+            taken = sum(isinstance(row, Page) for row in rows)
+            limited.append(LimitedSegment(**vars(segment), articles=taken))
+            room -= taken
+        return limited
+
+    def run(self, inputs: Segment, output: Output) -> None:
+        for row in self._rows(inputs, output.counts):
+            output.add([row])
+
+    def _rows(self, segment: Segment, counts: Counts) -> Iterator[Page | Redirect]:
+        templates = load_templates(self.settings.templates)
+        origin = hashlib.sha256(repr(segment.identity).encode()).hexdigest()[:16]
+        as_row = partial(page_row, is_whole=self.settings.reads_sections, has_address=self.has_addresses)
+        room = segment.articles if isinstance(segment, LimitedSegment) else math.inf
+        for page in read_pages(segment, counts):
+            try:
+                if not room and not redirect_target(page):
+                    raise Skip(BEYOND_THE_LIMIT)
+                row = as_row(page, origin, counts, templates)
+            except Skip as reason:
+                counts.dropped[str(reason)] += 1
+                continue
+            if isinstance(row, Page):
+                room -= 1
+            yield row

@@ -1,0 +1,92 @@
+"""A whole article as a reader sees it: the introduction, then the prose of each section."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from cubere.text import sentence_spans
+from hyperred_build.engine.errors import Skip
+from hyperred_build.records.rows import Section
+from hyperred_build.wikimedia.wikipedia.wikitext import marks
+from hyperred_build.wikimedia.wikipedia.wikitext.lead import Prose, render
+from hyperred_build.wikimedia.wikipedia.wikitext.prune import split_sections
+from hyperred_build.wikimedia.wikipedia.wikitext.templates import Templates
+from hyperred_build.wikimedia.wikipedia.wikitext.tidy import paragraphs
+
+MAX_SECTIONS = 500
+MAX_PAGE_LENGTH = 2_100_000
+"""Characters of wikitext within which a section must end. Wikipedia saves no longer page."""
+
+MAX_ARTICLE_LENGTH = 500_000
+"""Characters of text after which no further section is read."""
+
+_KIND_OF_APPENDIX = (
+    r"(?:(?:selected?|further|additional|other|general|primary|secondary|explanatory|external|related|cited) )?"
+    r"(?:references?|(?:foot|end)?notes?|citations|sources|bibliograph(?:y|ies)|publications|readings?|links?"
+    r"|(?:works|literature|sources) cited|see also|(?:photo |image )?gallery)"
+)
+_APPENDIX = re.compile(rf"{_KIND_OF_APPENDIX}(?:(?:,? and|,| &) {_KIND_OF_APPENDIX}){{0,3}}:?", re.IGNORECASE)
+"""Headings such as "See also", "Selected publications" and "Notes and references"."""
+
+_LIST_ITEM = re.compile(rf"^[ \t{marks.SEAM}]*+[*#:;].*", re.MULTILINE)
+_HTML_LIST_ITEM = re.compile(r"<(?:li|d[dt])(?=[\s>])[^<>]*>\s*", re.IGNORECASE)
+_FULL_STOP = re.compile(r"""[.!?]["”'’)\]]{0,3}$""")
+
+
+def extract_article(page: str, templates: Templates, dropped: Counter[str]) -> Prose:
+    """Render a page's introduction and sections. One that cannot be read is counted, and costs no other."""
+    article = Prose()
+    appendix_level = 0  # of the appendix that is being passed over, with its subsections
+    length = 0
+    for number, (level, written, source) in enumerate(split_sections(page)):
+        length += len(written) + len(source)
+        try:
+            if not level:
+                article = render(source, templates)
+                continue
+            if number > MAX_SECTIONS or length > MAX_PAGE_LENGTH or len(article.text) > MAX_ARTICLE_LENGTH:
+                dropped["section: over limit: article length, with all after it"] += 1
+                break
+            heading = " ".join(render(written, templates).text.split())
+            if not appendix_level or level <= appendix_level:
+                appendix_level = level if _APPENDIX.fullmatch(heading) else 0
+            if appendix_level:
+                raise Skip("references, links or other appendix")
+            wikitext = _HTML_LIST_ITEM.sub("\n* ", source)
+            section = render(wikitext, templates, lambda rendered: _running_text(rendered, dropped))
+            if not section.text:
+                raise Skip("no prose")
+            _append(article, heading, section)
+        except Skip as reason:
+            dropped[f"section: {reason}".replace("introduction ", "")] += 1
+    return article
+
+
+def _running_text(rendered: str, dropped: Counter[str]) -> Iterator[str]:
+    """Yield the paragraphs, without lists and without the half sentences that lead into or out of what is not prose."""
+    rendered, items = _LIST_ITEM.subn("", rendered)
+    dropped.update(["section: list item"] * items)
+    for paragraph in paragraphs(rendered):
+        opens_midway, breaks_off = _unmarked(paragraph)[:1].islower(), not _FULL_STOP.search(_unmarked(paragraph)[-4:])
+        if opens_midway or breaks_off:
+            dropped["section: unfinished sentence"] += 1
+            spans = list(sentence_spans(paragraph))
+            whole = spans[opens_midway : len(spans) - breaks_off]
+            paragraph = paragraph[whole[0][0] : whole[-1][1]] if whole else ""
+        if paragraph:
+            yield paragraph
+
+
+def _unmarked(text: str) -> str:
+    return marks.ANY.sub("", text).strip()
+
+
+def _append(article: Prose, heading: str, section: Prose) -> None:
+    """Bold is left behind, since only in an introduction does it mark the subject's names."""
+    article.text += "\n" * bool(article.text)
+    offset = len(article.text)
+    article.text += section.text
+    article.sections.append(Section(offset, heading))
+    article.links += (link._replace(start=link.start + offset, stop=link.stop + offset) for link in section.links)
+    article.holes += (hole + offset for hole in section.holes)
+    article.unknown_templates += section.unknown_templates

@@ -8,19 +8,20 @@ from pathlib import Path
 from typing import Any, ClassVar, Self, overload
 
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from cubere.catalogue import MODELS, PRECISIONS, Precision
 from cubere.data import Fact, Sentence
 from cubere.errors import CubeREError
-from cubere.network.batches import CPU_PIECES_AT_ONCE, Arrays, Batch, Group, Window, groups
+from cubere.network.batches import CPU_PIECES_AT_ONCE, Arrays, Batch, Group, Integers, Window, groups, to_device
 from cubere.network.devices import reporting_memory
 from cubere.network.encoder import WordEncoder
 from cubere.network.precision import fastest_precision, mixed_precision, use_int8
 from cubere.objective import Windows
 from cubere.prediction.passages import Extraction, split_text
 from cubere.recipe import Recipe
-from cubere.scoring import Scores, at_least, score_found
+from cubere.scoring import Scores, score_found
 from cubere.storage.runs import ENCODER, current
 from cubere.trainable import Trainable
 
@@ -31,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 
 class Extractor(Trainable):
-    """A model that finds hyper-relational facts. A subclass supplies `targets`, `loss` and `find`."""
+    """A model that finds hyper-relational facts. A subclass supplies `targets`, `loss`, `forward` and `find`."""
 
     family = MODELS
     measure = "F1"
@@ -67,8 +68,12 @@ class Extractor(Trainable):
         """Return a group's share of its batch's loss."""
 
     @abstractmethod
-    def find(self, group: Group) -> list[Found]:
-        """Return the facts in each window."""
+    def forward(self, batch: Batch) -> Any:
+        """Return the scores of a group's inputs. They stay on the device, so that the host need not wait for them."""
+
+    @abstractmethod
+    def find(self, group: Group, scores: Any, threshold: float) -> list[Found]:
+        """Return the facts in each window whose confidence, by the scores from `forward`, is at least `threshold`."""
 
     def row_names(self) -> dict[str, Sequence[object]]:
         """Name the rows of each layer or parameter whose shape depends on the data, as one with a row a label does."""
@@ -83,7 +88,8 @@ class Extractor(Trainable):
         """Take the weights of a model of the same kind and encoder. A label that it lacks keeps its untrained ones."""
         ours, theirs, weights = self.row_names(), earlier.row_names(), earlier.state_dict()
         for name, parameter in self.state_dict().items():
-            if owner := next((each for each in ours if each in (name, name.rpartition(".")[0])), None):
+            owner = name if name in ours else name.rpartition(".")[0]
+            if owner in ours:
                 for row, label in enumerate(ours[owner]):
                     if label in theirs[owner]:
                         parameter[row] = weights[name][theirs[owner].index(label)]
@@ -152,9 +158,9 @@ class Extractor(Trainable):
     def predict(self, text: str | Iterable[str], *, threshold: float | None = None) -> Any:
         """Return the facts in a text of any length whose confidence is at least `threshold`, or those in each text."""
         texts = list(text) if isinstance(text, Iterable) and not isinstance(text, str) else [text]
-        if wrong := [each for each in texts if not isinstance(each, str)]:
+        if wrong := [item for item in texts if not isinstance(item, str)]:
             raise CubeREError(f"predict takes a string or a list of strings, and was given {wrong[0]!r:.40}")
-        split = [split_text(each, self.encoder.is_one_word) for each in texts]
+        split = [split_text(item, self.encoder.is_one_word) for item in texts]
         found = iter(self.extract([passage.tokens for passages in split for passage in passages], threshold=threshold))
         facts = [[fact for passage in passages for fact in passage.extractions(next(found))] for passages in split]
         return facts[0] if isinstance(text, str) else facts
@@ -163,26 +169,44 @@ class Extractor(Trainable):
         """Return the facts in each tokenised sentence. Pass many at once: they are batched by length."""
         if any(isinstance(tokens, str) for tokens in sentences):
             raise CubeREError("extract takes a list of tokens for each sentence: give raw text to predict")
-        found = self.read([Sentence(tuple(tokens)) for tokens in sentences], self.find)
-        return at_least(found, self.threshold if threshold is None else threshold)
+        unlabelled = [Sentence(tuple(tokens)) for tokens in sentences]
+        return self.read(unlabelled, self.threshold if threshold is None else threshold)
 
     @torch.no_grad()
     @reporting_memory()
-    def read(self, sentences: Sequence[Sentence], find: Callable[[Group], list[Found]]) -> list[Found]:
-        """Run `find` over the sentences' windows, and keep each fact's best confidence."""
+    def read(
+        self, sentences: Sequence[Sentence], threshold: float, inputs: Callable[[Group], Arrays] | None = None
+    ) -> list[Found]:
+        """Return each sentence's facts, with the best confidence that any of its windows gives them.
+
+        `inputs` takes the place of the model's own.
+        """
         self.eval()
         windows = self.encoder.windows(sentences)
         if long := {window.sentence for window in windows if window.offset}:
             logger.warning("Sentences too long for the encoder, and so read in overlapping windows: %d", len(long))
         found: list[Found] = [{} for _ in sentences]
         with mixed_precision(self.device, self.precision):
-            for group in self.groups(windows):
-                for window, facts in zip(group.windows, find(group), strict=True):
-                    kept = found[window.sentence]
-                    for fact, confidence in facts.items():
-                        if confidence >= kept.get(placed := fact.shifted(window.offset), 0.0):
-                            kept[placed] = confidence
+            for group, by_window in self._find_in_turn(self.groups(windows), threshold, inputs or self.inputs):
+                for window, facts in zip(group.windows, by_window, strict=True):
+                    if window.sentence in long:
+                        _keep_best(found[window.sentence], facts, window.offset)
+                    else:
+                        found[window.sentence] = facts
         return found
+
+    def _find_in_turn(
+        self, groups: Iterable[Group], threshold: float, inputs: Callable[[Group], Arrays]
+    ) -> Iterator[tuple[Group, list[Found]]]:
+        """Yield each group with its facts. The next group is prepared while the device scores this one."""
+        prepared = ((group, to_device(inputs(group), self.device)) for group in groups)
+        upcoming = next(prepared, None)
+        while upcoming:
+            group, batch = upcoming
+            scores = self(batch)
+            upcoming = next(prepared, None)
+            yield group, self.find(group, scores, threshold)
+            del scores  # or two groups' scores would be in memory at once
 
     def groups(self, windows: Iterable[Window]) -> Iterator[Group]:
         """Cut windows into groups of the size at which this device predicts fastest."""
@@ -194,3 +218,27 @@ class Extractor(Trainable):
 
     def tune(self, dev: Sequence[Sentence]) -> float:
         return score_found(self.extract([sentence.tokens for sentence in dev]), dev)["fact"]["f1"]
+
+
+def facts_by_row(
+    count: int,
+    rows: Integers,
+    spans: Integers,
+    relations: Iterable[str],
+    qualifiers: Iterable[str],
+    confidences: NDArray[Any],
+) -> list[Found]:
+    """Return the facts of `count` rows, given a list of each of their parts. `spans` is (facts, 3 roles, 2 ends)."""
+    heads, tails, values = (zip(starts, ends, strict=True) for starts, ends in spans.transpose(1, 2, 0).tolist())
+    facts = map(Fact, heads, relations, tails, qualifiers, values)
+    found: list[Found] = [{} for _ in range(count)]
+    for row, fact, confidence in zip(rows.tolist(), facts, confidences.tolist(), strict=True):
+        found[row][fact] = confidence
+    return found
+
+
+def _keep_best(kept: Found, facts: Found, offset: int) -> None:
+    """Add a window's facts to those of its sentence, unless another window was surer of them."""
+    for fact, confidence in facts.items():
+        placed = fact.shifted(offset)
+        kept[placed] = max(confidence, kept.get(placed, 0.0))

@@ -49,23 +49,23 @@ class Windows(Objective[Sequence[Window]]):
         accumulate = partial(_accumulate, model, self._loss)  # a method would keep the graphs alive in a cycle
         self._backward = Graphed(accumulate) if self._graphed else accumulate
 
-    def epoch(self, chance: Random) -> list[list[Window]]:
+    def epoch(self, rng: Random) -> list[list[Window]]:
         """Shuffle the windows, sort each pool of them by length, and shuffle the batches that this makes."""
         size = self._recipe.batch_size
-        windows, pool = chance.sample(self._windows, len(self._windows)), size * self._recipe.pooled_batches
+        windows, pool = rng.sample(self._windows, len(self._windows)), size * self._recipe.pooled_batches
         for start in range(0, len(windows), pool):
             part = slice(start, start + pool)
             windows[part] = sorted(windows[part], key=lambda window: self._model.cost(window, len(window.pieces)))
         batches = [windows[start : start + size] for start in range(0, len(windows), size)]
-        return chance.sample(batches, len(batches))
+        return rng.sample(batches, len(batches))
 
-    def backward(self, batch: Sequence[Window], chance: Random, share: slice) -> Tensor:
+    def backward(self, batch: Sequence[Window], rng: Random, share: slice) -> Tensor:
         model = self._model
         if self._recipe.swapping:
-            swapped = [self._swapper.swapped(_sentence(window), self._recipe.swapping, chance) for window in batch]
+            swapped = [self._swapper.swapped(_sentence(window), self._recipe.swapping, rng) for window in batch]
             batch = model.encoder.windows(swapped)
         if self._recipe.masking:
-            batch = [model.encoder.masked(window, self._recipe.masking, chance) for window in batch]
+            batch = [model.encoder.masked(window, self._recipe.masking, rng) for window in batch]
         self._loss.zero_()
         for group in self._groups(batch[share]):
             self._backward(to_device(model.inputs(group) | model.targets(group, batch), model.device))

@@ -29,7 +29,7 @@ class Swapper:
             for (start, end), kind in _uses(sentence):
                 self._entities[kind].append(sentence.tokens[start:end])
 
-    def swapped(self, sentence: Sentence, share: float, chance: Random) -> Sentence:
+    def swapped(self, sentence: Sentence, share: float, rng: Random) -> Sentence:
         """Replace about this share of the entities in one of those sentences. Any that overlap another stay."""
         kinds: defaultdict[Span, list[_Kind]] = defaultdict(list)
         for span, kind in _uses(sentence):
@@ -37,9 +37,9 @@ class Swapper:
         places: list[tuple[str, ...]] = [(token,) for token in sentence.tokens]
         for (start, end), its_kinds in kinds.items():
             is_alone = sum(start < other_end and other_start < end for other_start, other_end in kinds) == 1
-            if is_alone and chance.random() < share:
+            if is_alone and rng.random() < share:
                 places[start:end] = [()] * (end - start)
-                places[start] = chance.choice(self._entities[chance.choice(its_kinds)])
+                places[start] = rng.choice(self._entities[rng.choice(its_kinds)])
         moved = list(accumulate(map(len, places), initial=0))
         facts = []
         for fact in sentence.facts:

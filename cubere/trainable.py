@@ -21,15 +21,15 @@ BatchT = TypeVar("BatchT")
 
 
 class Objective(ABC, Generic[BatchT]):
-    """A model's loss on its training data. It draws only by the given `chance`, so that a step can be repeated."""
+    """A model's loss on its training data. It draws only by the given `rng`, so that a step can be repeated."""
 
     steps_per_epoch: int
 
     @abstractmethod
-    def epoch(self, chance: Random) -> Sequence[BatchT]: ...
+    def epoch(self, rng: Random) -> Sequence[BatchT]: ...
 
     @abstractmethod
-    def backward(self, batch: BatchT, chance: Random, share: slice) -> Tensor:
+    def backward(self, batch: BatchT, rng: Random, share: slice) -> Tensor:
         """Add to the gradients those of this process's share of a batch's loss, and return that share."""
 
     @abstractmethod

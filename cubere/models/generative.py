@@ -12,9 +12,10 @@ from torch import Tensor
 
 from cubere.data import Fact, Sentence
 from cubere.extractor import Extractor, Found
-from cubere.network.batches import PADDING, Arrays, Batch, Group, Window, to_device
+from cubere.network.batches import PADDING, Arrays, Batch, Group, Window
 from cubere.network.encoder import Seq2SeqEncoder, WordEncoder
 from cubere.recipe import Recipe
+from cubere.scoring import at_least
 from cubere.text import Span
 
 _FORMAT = "Head Entity: {}, Relation: {}, Tail Entity: {}, Qualifier: {}, Value: {}."
@@ -77,35 +78,9 @@ class Generative(Extractor):
         loss: Tensor = output.loss * batch["share"]
         return loss
 
-    def find(self, group: Group) -> list[Found]:
-        """Write and parse. The facts of a sentence share the probability of its text equally, as factors."""
-        found = []
-        for window, (pieces, probability) in zip(group.windows, self._write(group), strict=True):
-            facts = self.parse(pieces, window.tokens)
-            found.append({fact: probability ** (1 / len(facts)) for fact in facts})
-        return found
-
-    def parse(self, pieces: list[int], tokens: Sequence[str]) -> list[Fact]:
-        """Turn written pieces into facts. Where words recur, the mentions that lie closest together are taken."""
-        words, facts = self._as_written(tokens), []
-        for text in filter(None, _OPENING.split(self._spell(pieces))):
-            if not (parts := _FACT.fullmatch(text)):
-                self.dropped["not in the format"] += 1
-            elif parts[2] not in self._relations or parts[4] not in self._qualifiers:
-                self.dropped["unknown label"] += 1
-            elif not all(mentions := [_mentions(entity, words) for entity in parts.group(1, 3, 5)]):
-                self.dropped["words not in the sentence"] += 1
-            else:
-                head, tail, value = min(product(*mentions), key=_looseness)
-                facts.append(Fact(head, self._relations[parts[2]], tail, self._qualifiers[parts[4]], value))
-        return facts
-
-    def _target(self, window: Window) -> list[int]:
-        return self.encoder.framed(write_facts(window))[: self.longest]
-
-    def _write(self, group: Group) -> list[tuple[list[int], float]]:
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Return each row's likeliest pieces in turn, and their probability."""
-        batch, steps = to_device(group.inputs(), self.device), []
+        steps = []
 
         def note_best(_: Tensor, logits: Tensor) -> Tensor:
             steps.append(logits.softmax(-1).amax(-1))  # all the steps' logits would fill the memory
@@ -119,7 +94,38 @@ class Generative(Extractor):
         )[:, 1:]
         padding = written == self.encoder.tokenizer.pad_token_id
         probabilities = torch.stack(steps, 1)[:, : written.shape[1]].masked_fill(padding, 1).prod(1)
-        return list(zip(written.tolist(), probabilities.tolist(), strict=True))
+        return written, probabilities
+
+    def find(self, group: Group, scores: tuple[Tensor, Tensor], threshold: float) -> list[Found]:
+        """Parse what was written. The facts of a sentence share the probability of its text equally, as factors."""
+        written, probabilities = scores
+        found = []
+        for window, pieces, probability in zip(group.windows, written.tolist(), probabilities.tolist(), strict=True):
+            facts = self.parse(pieces, window.tokens)
+            found.append({fact: probability ** (1 / len(facts)) for fact in facts})
+        return at_least(found, threshold)
+
+    def parse(self, pieces: list[int], tokens: Sequence[str]) -> list[Fact]:
+        """Turn written pieces into facts. Where words recur, the mentions that lie closest together are taken."""
+        words, facts = self._as_written(tokens), []
+        for text in filter(None, _OPENING.split(self._spell(pieces))):
+            parts = _FACT.fullmatch(text)
+            if not parts:
+                self.dropped["not in the format"] += 1
+                continue
+            head_text, relation, tail_text, qualifier, value_text = parts.groups()
+            mentions = [_mentions(entity, words) for entity in (head_text, tail_text, value_text)]
+            if relation not in self._relations or qualifier not in self._qualifiers:
+                self.dropped["unknown label"] += 1
+            elif not all(mentions):
+                self.dropped["words not in the sentence"] += 1
+            else:
+                head, tail, value = min(product(*mentions), key=_spread)
+                facts.append(Fact(head, self._relations[relation], tail, self._qualifiers[qualifier], value))
+        return facts
+
+    def _target(self, window: Window) -> list[int]:
+        return self.encoder.framed(write_facts(window))[: self.longest]
 
     def _as_written(self, texts: Sequence[str]) -> list[str]:
         """Spell texts as the model would copy them: a tokenizer may fold case, or lack some letters."""
@@ -152,7 +158,7 @@ def _mentions(entity: str, words: list[str]) -> list[Span]:
     ][:_MOST_MENTIONS]
 
 
-def _looseness(spans: Sequence[Span]) -> tuple[bool, int]:
+def _spread(spans: Sequence[Span]) -> tuple[bool, int]:
     """Rank a choice of mentions: first those that do not overlap, then by the stretch of text that they cover."""
-    first, second, third = sorted(spans)
-    return first[1] > second[0] or second[1] > third[0], third[1] - first[0]
+    (start, first_end), (second_start, second_end), (third_start, end) = sorted(spans)
+    return first_end > second_start or second_end > third_start, end - start

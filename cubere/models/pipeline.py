@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
-from itertools import groupby, product
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +13,9 @@ from cubere.data import Fact
 from cubere.extractor import Extractor, Found
 from cubere.models.cube.decoding import FIRST_RELATION, best_labels, merge_cells
 from cubere.models.cube.model import PairLayer, gold_table, table_head, table_rows
-from cubere.network.batches import PADDING, Arrays, Batch, Group, Window, table_cost, to_device
+from cubere.network.batches import PADDING, Arrays, Batch, Group, Integers, Window, table_cost, to_device
 from cubere.network.encoder import WordEncoder
+from cubere.scoring import at_least
 from cubere.text import Span
 
 _OUTSIDE = 0
@@ -30,6 +31,10 @@ class Triplet(NamedTuple):
     head: Span
     relation: str
     tail: Span
+
+    @classmethod
+    def of(cls, fact: Fact) -> "Triplet":
+        return cls(fact.head, fact.relation, fact.tail)
 
 
 class Pipeline(Extractor):
@@ -62,7 +67,7 @@ class Pipeline(Extractor):
         tags = np.full((tagged.rows, tagged.words), PADDING)
         for row, (window, triplet) in enumerate(asked):
             tags[row, : window.words] = _OUTSIDE
-            for fact in (fact for fact in window.facts if fact[:3] == triplet):
+            for fact in (fact for fact in window.facts if Triplet.of(fact) == triplet):
                 beginning = 1 + 2 * self.qualifiers.index(fact.qualifier)
                 tags[row, slice(*fact.value)] = beginning + 1
                 tags[row, fact.value[0]] = beginning
@@ -73,17 +78,21 @@ class Pipeline(Extractor):
     def loss(self, batch: Batch) -> Tensor:
         """Add the stages' cross-entropies, averaged over the whole batch's cells and words."""
         questions = {name.removeprefix(_TAGGER): batch[name] for name in batch if name.startswith(_TAGGER)}
-        table, tags = self.logit_dropout(self.table(self.encoder(batch))), self.tagger(self.tagger_encoder(questions))
+        table, tags = self.logit_dropout(self(batch)), self.tagger(self.tagger_encoder(questions))
         table_loss, tag_loss = (
             functional.cross_entropy(logits.flatten(0, -2).float(), gold.flatten().long(), reduction="sum")
             for logits, gold in ((table, batch["table"]), (tags, batch["tags"]))
         )
         return table_loss / batch["counts"][0] + tag_loss / batch["counts"][1]
 
-    def find(self, group: Group) -> list[Found]:
+    def forward(self, batch: Batch) -> Tensor:
+        """Return the first stage's table: (rows, head, tail, class)."""
+        table: Tensor = self.table(self.encoder(batch))
+        return table
+
+    def find(self, group: Group, scores: Tensor, threshold: float) -> list[Found]:
         """Tag each predicted triplet's qualifiers. A triplet that gets none makes no fact."""
-        table = self.table(self.encoder(to_device(group.inputs(), self.device)))
-        triplets = decode_table(table, [window.words for window in group.windows], self.relations)
+        triplets = decode_table(scores, group.lengths, self.relations)
         questions = (
             self._question(group.windows[row], triplet)._replace(sentence=number)
             for number, (row, triplet, _) in enumerate(triplets)
@@ -95,29 +104,25 @@ class Pipeline(Extractor):
                 row, triplet, confidence = triplets[question.sentence]
                 for qualifier, value in decode_tags(tags[: question.words], self.qualifiers):
                     found[row][Fact(*triplet, qualifier, value)] = confidence * sureness[slice(*value)].mean().item()
-        return found
+        return at_least(found, threshold)
 
     def _question(self, window: Window, triplet: Triplet) -> Window:
         head, tail = (" ".join(window.tokens[slice(*span)]) for span in (triplet.head, triplet.tail))
         return self.encoder.followed_by(window, f"{head} | {triplet.relation} | {tail}")
 
 
-def decode_table(table: Tensor, lengths: list[int], relations: list[str]) -> list[tuple[int, Triplet, float]]:
+def decode_table(table: Tensor, lengths: Integers, relations: list[str]) -> list[tuple[int, Triplet, float]]:
     """Make a triplet of each rectangle of adjacent relation cells, and return it with its row and confidence."""
-    cells = (table.argmax(-1) >= FIRST_RELATION).nonzero().tolist()
-    boxes = [
-        (row, head, tail)
-        for row, its_cells in groupby(cells, key=lambda cell: cell[0])
-        for head, tail, _ in merge_cells([i, j, 0] for _, i, j in its_cells if max(i, j) < lengths[row])
-    ]
-    if not boxes:
-        return []
-    regions = [[range(row, row + 1), range(*head), range(*tail)] for row, head, tail in boxes]
+    cells = (table.argmax(-1) >= FIRST_RELATION).nonzero().cpu().numpy()
+    cells = cells[cells[:, 1:].max(1) < lengths[cells[:, 0]]]
+    rows, boxes = merge_cells(np.pad(cells, ((0, 0), (0, 1))))  # a table is a cube with one value
+    rectangles = boxes[:, :2]
+    starts, ends = rectangles[..., 0], rectangles[..., 1]
+    labels, confidences = best_labels(table, rows, starts, ends - starts, FIRST_RELATION)
+    columns = rows.tolist(), rectangles.tolist(), labels.tolist(), confidences.tolist()
     return [
-        (row, Triplet(head, relations[label], tail), confidence)
-        for (row, head, tail), (label, confidence) in zip(
-            boxes, best_labels(table, regions, FIRST_RELATION), strict=True
-        )
+        (row, Triplet(tuple(head), relations[label], tuple(tail)), confidence)
+        for row, (head, tail), label, confidence in zip(*columns, strict=True)
     ]
 
 
@@ -133,4 +138,4 @@ def decode_tags(tags: Iterable[int], qualifiers: list[str]) -> Iterator[tuple[st
 
 
 def _triplets(window: Window) -> list[Triplet]:
-    return sorted({Triplet(*fact[:3]) for fact in window.facts})
+    return sorted({Triplet.of(fact) for fact in window.facts})

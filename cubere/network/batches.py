@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from torch import Tensor
 
 from cubere.data import Fact
 
+Integers = NDArray[np.int64]
 Arrays = dict[str, NDArray[Any]]
 Batch = dict[str, Tensor]
 
@@ -32,8 +35,8 @@ class Window(NamedTuple):
 
     sentence: int
     offset: int
-    pieces: list[int]
-    first_pieces: list[int]
+    pieces: Integers
+    first_pieces: Integers
     facts: tuple[Fact, ...]
     tokens: tuple[str, ...]
 
@@ -53,19 +56,31 @@ class Group:
     words: int
     facts: int
 
+    @cached_property
+    def lengths(self) -> Integers:
+        """The number of words in each row."""
+        return self._counts([window.first_pieces for window in self.windows])
+
+    def by_word(self, values: Integers) -> Integers:
+        """Lay out a value for each word of the windows, in order, as (rows, words)."""
+        table = np.zeros((self.rows, self.words), np.int64)
+        table[np.arange(self.words) < self.lengths[:, None]] = values
+        return table
+
     def inputs(self) -> Arrays:
         """Return what the encoder reads, and the number of words in each row."""
+        rows = [window.pieces for window in self.windows]
+        attended = np.arange(self.pieces) < self._counts(rows)[:, None]
         pieces = np.zeros((self.rows, self.pieces), np.int64)
-        attended = np.zeros((self.rows, self.pieces), np.bool_)
-        first_pieces = np.zeros((self.rows, self.words), np.int64)
-        lengths = np.zeros(self.rows, np.int64)
+        pieces[attended] = np.concatenate(rows)
         attended[:, 0] = True  # a row of padding must attend to something
-        for row, window in enumerate(self.windows):
-            pieces[row, : len(window.pieces)] = window.pieces
-            attended[row, : len(window.pieces)] = True
-            first_pieces[row, : window.words] = window.first_pieces
-            lengths[row] = window.words
-        return {"pieces": pieces, "attended": attended, "first_pieces": first_pieces, "lengths": lengths}
+        first_pieces = self.by_word(np.concatenate([window.first_pieces for window in self.windows]))
+        return {"pieces": pieces, "attended": attended, "first_pieces": first_pieces, "lengths": self.lengths}
+
+    def _counts(self, rows: list[Integers]) -> Integers:
+        counts = np.zeros(self.rows, np.int64)
+        counts[: len(rows)] = list(map(len, rows))
+        return counts
 
 
 def groups(
@@ -73,7 +88,7 @@ def groups(
     *,
     budget: int,
     fixed_shapes: bool = False,
-    cost: Callable[[Window, int], int] = lambda _, length: length,
+    cost: Callable[[Window, int], int] | None = None,
 ) -> Iterator[Group]:
     """Sort windows by length and cut them into groups of at most `budget` pieces, padding included.
 
@@ -83,16 +98,17 @@ def groups(
     start = 0
     while start < len(ordered):
         length = round_up(len(ordered[start].pieces)) if fixed_shapes else len(ordered[start].pieces)
-        end, dearest = start + 1, cost(ordered[start], length)
-        while end < len(ordered) and (end + 1 - start) * (each := max(dearest, cost(ordered[end], length))) <= budget:
-            end, dearest = end + 1, each
-        members = ordered[start:end]
-        facts = max(1, *(len(window.facts) for window in members))
+        members, dearest = ordered[start : start + max(1, budget // length)], length
+        if cost:
+            so_far = list(accumulate((cost(window, length) for window in members), max))
+            fitting = max(1, sum(rows * row_cost <= budget for rows, row_cost in enumerate(so_far, start=1)))
+            members, dearest = members[:fitting], so_far[fitting - 1]
+        facts = max(len(window.facts) for window in members) or 1
         if fixed_shapes:
             yield Group(members, max(1, min(len(ordered), budget // dearest)), length, length, round_up(facts))
         else:
-            yield Group(members, len(members), length, max(window.words for window in members), facts)
-        start = end
+            yield Group(members, len(members), length, max(len(window.first_pieces) for window in members), facts)
+        start += len(members)
 
 
 def table_cost(length: int) -> int:
@@ -111,6 +127,12 @@ def to_device(arrays: Arrays, device: torch.device) -> Batch:
 def pick(vectors: Tensor, places: Tensor) -> Tensor:
     """Select some of each row's vectors: (rows, n, width) and (rows, m) to (rows, m, width)."""
     return vectors.gather(1, places[..., None].expand(-1, -1, vectors.shape[-1]))
+
+
+def ranges(starts: Integers, sizes: Integers) -> Integers:
+    """Return many ranges end to end: starts (5, 0) and sizes (2, 3) give (5, 6, 0, 1, 2)."""
+    numbers: Integers = np.arange(sizes.sum()) + (starts - sizes.cumsum() + sizes).repeat(sizes)
+    return numbers
 
 
 def round_up(count: int) -> int:

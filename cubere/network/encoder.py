@@ -1,22 +1,23 @@
 """Any Hugging Face encoder, as a function from words to vectors (equation 1)."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
 
-from cubere.data import Sentence, check_unicode
+from cubere.data import Sentence
 from cubere.errors import CubeREError, first_line
-from cubere.network.batches import LENGTH_STEP, Batch, Window, pick
+from cubere.network.batches import LENGTH_STEP, Batch, Integers, Window, pick, ranges
+from cubere.network.pieces import WordPieces
 from cubere.storage.files import writing
 
 _LONGEST_WINDOW = 256
@@ -49,9 +50,11 @@ class WordEncoder(nn.Module):
         ordinary = [index for index, special in enumerate(probe.special_tokens_mask) if not special]
         self._opening: list[int] = probe.input_ids[: ordinary[0]]
         self._closing: list[int] = probe.input_ids[ordinary[-1] + 1 :]
+        self._mask: int = self.tokenizer.mask_token_id or self.tokenizer.unk_token_id or 0
         positions = getattr(self.config, "max_position_embeddings", _USUAL_POSITIONS)
         self.positions: int = positions - positions % LENGTH_STEP
         self._room = min(_LONGEST_WINDOW, self.positions) - len(self._opening) - len(self._closing)
+        self._word_pieces = WordPieces(self.tokenizer, most=self._room // 4)  # leaves room for a word's neighbours
 
     def _load(self, source: str | Path | None) -> Any:
         network = AutoModel.from_pretrained(source) if source else AutoModel.from_config(self.config)
@@ -86,15 +89,31 @@ class WordEncoder(nn.Module):
 
     def windows(self, sentences: Sequence[Sentence]) -> list[Window]:
         """Cut sentences into pieces. One that is too long becomes several windows, which overlap by half."""
-        pieces_of = self._pieces(list({word for sentence in sentences for word in sentence.tokens}))
+        pieces, counts = self._word_pieces(list(chain.from_iterable(sentence.tokens for sentence in sentences)))
+        pieces_before = np.concatenate([[0], counts.cumsum()])
+        numbers, offsets, starts, ends = self._cuts(sentences, pieces_before)
+
+        # All the windows' pieces are framed in one array, and all their words located in another.
+        opening, closing = len(self._opening), len(self._closing)
+        sizes = pieces_before[ends] - pieces_before[starts]
+        piece_bounds = np.concatenate([[0], (opening + sizes + closing).cumsum()])
+        framed = np.empty(piece_bounds[-1], np.int64)
+        framed[piece_bounds[:-1, None] + np.arange(opening)] = self._opening
+        framed[ranges(piece_bounds[:-1] + opening, sizes)] = pieces[ranges(pieces_before[starts], sizes)]
+        framed[piece_bounds[1:, None] + np.arange(-closing, 0)] = self._closing
+        words = ends - starts
+        first_pieces = pieces_before[ranges(starts, words)] - (pieces_before[starts] - opening).repeat(words)
+
         windows = []
-        for number, sentence in enumerate(sentences):
-            words = [pieces_of[word] for word in sentence.tokens]
-            for start, end in self._cuts(words):
-                pieces = [*self._opening, *chain.from_iterable(words[start:end]), *self._closing]
-                first_pieces = list(accumulate(map(len, words[start : end - 1]), initial=len(self._opening)))
-                facts = tuple(fact.shifted(-start) for fact in sentence.facts if fact.lies_within(start, end))
-                windows.append(Window(number, start, pieces, first_pieces, facts, sentence.tokens[start:end]))
+        bounds = pairwise(piece_bounds.tolist()), pairwise([0, *words.cumsum().tolist()])
+        for number, offset, (first, last), (start, end) in zip(
+            numbers.tolist(), offsets.tolist(), *bounds, strict=True
+        ):
+            tokens, facts = sentences[number].tokens, sentences[number].facts
+            if end - start < len(tokens):
+                tokens = tokens[offset : offset + end - start]
+                facts = tuple(fact.shifted(-offset) for fact in facts if fact.lies_within(offset, offset + len(tokens)))
+            windows.append(Window(number, offset, framed[first:last], first_pieces[start:end], facts, tokens))
         return windows
 
     def framed(self, text: str) -> list[int]:
@@ -104,37 +123,38 @@ class WordEncoder(nn.Module):
 
     def followed_by(self, window: Window, text: str) -> Window:
         """Let the encoder read a second text after a window's words, as far as its positions reach."""
-        return window._replace(pieces=(window.pieces + self.framed(text)[len(self._opening) :])[: self.positions])
+        pieces = np.array([*window.pieces.tolist(), *self.framed(text)[len(self._opening) :]], np.int64)
+        return window._replace(pieces=pieces[: self.positions])
 
-    def masked(self, window: Window, share: float, chance: Random) -> Window:
+    def masked(self, window: Window, share: float, rng: Random) -> Window:
         """Hide about this share of the words' pieces, so that a model must learn from their context too."""
-        mask, pieces = self.tokenizer.mask_token_id or self.tokenizer.unk_token_id or 0, list(window.pieces)
-        for place in range(len(self._opening), len(pieces) - len(self._closing)):
-            if chance.random() < share:
-                pieces[place] = mask
+        places = range(len(self._opening), len(window.pieces) - len(self._closing))
+        pieces = window.pieces.copy()
+        pieces[[place for place in places if rng.random() < share]] = self._mask
         return window._replace(pieces=pieces)
 
     def is_one_word(self, start: str, end: str) -> bool:
         """Tell whether the vocabulary knows the two sides of a hyphen better joined than apart."""
-        pieces = self._pieces([start, end, start + end])
-        joined = pieces[start + end]
-        return self.tokenizer.unk_token_id not in joined and len(joined) < len(pieces[start]) + len(pieces[end])
+        apart, _ = self._word_pieces([start, end])
+        joined, _ = self._word_pieces([start + end])
+        return self.tokenizer.unk_token_id not in joined.tolist() and len(joined) < len(apart)
 
-    def _pieces(self, words: list[str]) -> dict[str, list[int]]:
-        """Give each word at least one piece, and few enough that it leaves room in a window for its neighbours."""
-        check_unicode("".join(words))
-        spaced = [f" {word}" for word in words]  # byte-level tokenizers mark the start of a word by its space
-        encoded = self.tokenizer(spaced, add_special_tokens=False, verbose=False).input_ids if words else []
-        unknown, most = [self.tokenizer.unk_token_id or 0], self._room // 4
-        return {word: pieces[:most] or unknown for word, pieces in zip(words, encoded, strict=True)}
-
-    def _cuts(self, words: list[list[int]]) -> Iterator[tuple[int, int]]:
-        pieces_before = list(accumulate(map(len, words), initial=0))
-        start = end = 0
-        while end < len(words):
-            end = bisect_right(pieces_before, pieces_before[start] + self._room) - 1
-            yield start, end
-            start = bisect_left(pieces_before, pieces_before[start] + self._room // 2)
+    def _cuts(self, sentences: Sequence[Sentence], pieces_before: Integers) -> Integers:
+        """Return four rows with a column for each window: its sentence, its offset there, and its span of all words."""
+        bounds = np.array(list(accumulate((len(sentence.tokens) for sentence in sentences), initial=0)))
+        sizes = np.diff(pieces_before[bounds])
+        whole = np.flatnonzero((sizes > 0) & (sizes <= self._room))
+        parts = []
+        for number in np.flatnonzero(sizes > self._room):
+            first, last = bounds[number], bounds[number + 1]
+            start = end = first
+            while end < last:
+                end = min(last, pieces_before.searchsorted(pieces_before[start] + self._room, "right") - 1)
+                parts.append((number, start - first, start, end))
+                start = pieces_before.searchsorted(pieces_before[start] + self._room // 2)
+        cuts = np.stack([whole, np.zeros_like(whole), bounds[whole], bounds[whole + 1]])
+        cuts = np.concatenate([cuts, np.array(parts, np.int64).reshape(-1, 4).T], axis=1)
+        return cuts[:, cuts[0].argsort(kind="stable")]
 
 
 class Seq2SeqEncoder(WordEncoder):

@@ -29,7 +29,7 @@ def parse(model, text, tokens):
 def test_gold_facts_survive_the_table_and_the_tags(tiny_encoder, sentences):
     model = Pipeline.untrained(WordEncoder(tiny_encoder), sentences, dropout=0.0)
     for group in model.groups(model.encoder.windows(sentences[:30])):
-        targets, lengths = model.targets(group, group.windows), [window.words for window in group.windows]
+        targets, lengths = model.targets(group, group.windows), group.lengths
         table = one_hot(torch.from_numpy(targets["table"]).long().abs()).float()  # padding becomes a relation
         triplets = decode_table(table, lengths, model.relations)
         assert {

@@ -2,6 +2,7 @@
 
 import copy
 
+import numpy as np
 import pytest
 import torch
 from accelerate import Accelerator
@@ -81,7 +82,9 @@ def test_decoding_equals_the_literal_algorithm_on_a_scattered_cube(random_model,
 
 
 def test_cells_merge_across_a_corner_but_not_a_gap():
-    assert merge_cells([[0, 4, 8], [1, 3, 9], [1, 3, 11]]) == [((0, 2), (3, 5), (8, 10)), ((1, 2), (3, 4), (11, 12))]
+    rows, boxes = merge_cells(np.array([[0, 0, 4, 8], [0, 1, 3, 9], [0, 1, 3, 11], [2, 1, 3, 12]]))
+    assert rows.tolist() == [0, 0, 2]
+    assert boxes.tolist() == [[[0, 2], [3, 5], [8, 10]], [[1, 2], [3, 4], [11, 12]], [[1, 2], [3, 4], [12, 13]]]
 
 
 def test_gold_cubes_of_the_dev_split_decode_to_its_facts(shared_data, tiny_encoder):

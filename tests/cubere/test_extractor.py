@@ -3,11 +3,13 @@
 import json
 import shutil
 import unicodedata
+from functools import partial
+from unittest.mock import MagicMock
 
 import pytest
 import torch
 from tokenizers import ByteLevelBPETokenizer
-from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
+from transformers import AutoConfig, AutoModel, AutoTokenizer, ByT5Tokenizer, PreTrainedTokenizerFast
 
 from cubere.data import Sentence
 from cubere.errors import CubeREError
@@ -16,6 +18,7 @@ from cubere.models.cube.model import CubeRE
 from cubere.models.span.model import SpanModel
 from cubere.network.batches import groups, to_device
 from cubere.network.encoder import WordEncoder
+from cubere.network.pieces import WordPieces
 from cubere.prediction.passages import Excerpt, split_text
 
 TEXT = "Tom Orr was mayor from 1950 to 1961.  She won the Orby   Prize in May 1994."
@@ -99,9 +102,35 @@ def test_windows_fit_the_encoder_and_keep_every_nearby_fact(random_model, senten
 
 def test_a_word_without_pieces_gets_one_of_its_own(random_model):
     (window,) = random_model.encoder.windows([Sentence(("He", "\u200b", "treasurer", "won"))])
-    pieces = random_model.encoder.tokenizer.convert_ids_to_tokens(window.pieces)
+    pieces = random_model.encoder.tokenizer.convert_ids_to_tokens(window.pieces.tolist())
     assert pieces == ["[CLS]", "He", "[UNK]", "treasur", "##er", "won", "[SEP]"]
-    assert window.first_pieces == [1, 2, 3, 5]
+    assert window.first_pieces.tolist() == [1, 2, 3, 5]
+
+
+@pytest.mark.parametrize("kind", ["word pieces", "byte pairs", "in Python"])
+def test_words_tokenised_together_get_the_pieces_that_each_gets_alone(tiny_encoder, tiny_bart, kind, monkeypatch):
+    monkeypatch.setattr("cubere.network.pieces._WORDS_A_TEXT", 2)
+    monkeypatch.setattr("cubere.network.pieces._MOST_KNOWN_WORDS", 3)
+    source = tiny_bart if kind == "byte pairs" else tiny_encoder
+    tokenizer = ByT5Tokenizer() if kind == "in Python" else AutoTokenizer.from_pretrained(source)
+    word_pieces = WordPieces(tokenizer, most=5)
+    for words in (["He", "won"], ["won", "", "chief whip", "Zoë", "[SEP]", "1950," * 9, "\u200b", "won"], ["He"], []):
+        alone = [tokenizer(f" {word}", add_special_tokens=False).input_ids for word in words]
+        alone = [pieces[:5] or [tokenizer.unk_token_id] for pieces in alone]
+        pieces, counts = word_pieces(words)
+        assert pieces.tolist() == [piece for word in alone for piece in word]
+        assert counts.tolist() == [len(word) for word in alone]
+
+
+def test_the_next_group_is_prepared_before_the_host_waits_for_the_scores(random_model, sentences):
+    calls = MagicMock()
+    for name in ("inputs", "forward", "find"):
+        spy = MagicMock(wraps=getattr(random_model, name))
+        calls.attach_mock(spy, name)
+        setattr(random_model, name, spy)
+    random_model.groups = partial(groups, budget=1)
+    random_model.extract([sentence.tokens for sentence in sentences[:2]])
+    assert [name for name, _, _ in calls.method_calls] == ["inputs", "forward", "inputs", "find", "forward", "find"]
 
 
 @pytest.mark.parametrize("architecture", ["roberta", "distilbert", "modernbert", "t5"])

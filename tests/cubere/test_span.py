@@ -34,11 +34,12 @@ def gold_logits(model, group):
 def round_trip(encoder, sentences):
     model = SpanModel.untrained(WordEncoder(encoder), sentences, dropout=0.0)
 
-    def find(group):
+    def find(group, scores, threshold):
         alone = (next(model.groups([window])) for window in group.windows)
         return [model.decode(*gold_logits(model, one))[0] if one.windows[0].facts else {} for one in alone]
 
-    return score_found(model.read(sentences, find), sentences)["fact"]
+    model.forward, model.find = lambda batch: None, find
+    return score_found(model.read(sentences, 0.0), sentences)["fact"]
 
 
 @pytest.fixture
@@ -76,6 +77,20 @@ def test_facts_use_only_real_words_and_pairs_of_labels_from_training(model):
     assert max(end for fact in found[0] for _, end in fact.spans) == 3
 
 
+def test_a_variant_gives_way_only_to_a_better_fact_that_was_kept(model):
+    """The second head overlaps both others, which do not overlap each other."""
+    heads = [(0, 2), (1, 3), (2, 4)]
+    facts = [Fact(head, "award received", (5, 6), "point in time", (7, 8)) for head in heads]
+    numbers = [model._numbers(fact) for fact in facts]
+    kept = torch.tensor([[head for head, _, _ in numbers] + numbers[0][1:]])
+    relations, qualifiers = torch.full((1, 5, 5, 2), NEVER), torch.full((1, 5, 5, 5, 3), NEVER)
+    relations[0, :3, 3, model.relations.index("award received")] = torch.tensor([3.0, 2.0, 1.0])
+    qualifiers[0, :3, 3, 4, model.qualifiers.index("point in time")] = 0.0
+    assert list(*model.decode(kept, relations, qualifiers)) == [facts[0], facts[2]]
+    assert list(*model.decode(kept, relations, qualifiers, threshold=0.8)) == [facts[0]]
+    assert model.decode(kept, relations, qualifiers, threshold=0.99) == [{}]
+
+
 def test_a_pair_reads_the_words_between_its_spans():
     starts, ends = torch.tensor([[6, 0, 1]]), torch.tensor([[7, 2, 5]])
     pooled = pool_between(torch.eye(8)[None], starts, ends)[0]
@@ -86,7 +101,7 @@ def test_a_pair_reads_the_words_between_its_spans():
 
 def test_given_gold_spans_it_uses_them_all_and_no_others(model, sentences):
     model.kept_spans = 2
-    found = model.read(sentences[:10], lambda group: model.find(group, gold_spans=True))
+    found = model.read(sentences[:10], 0.0, model.inputs_with_gold_spans)
     for sentence, facts in zip(sentences, found, strict=False):
         assert {span for fact in facts for span in fact.spans} == {s for fact in sentence.facts for s in fact.spans}
 

@@ -30,11 +30,11 @@ def uses(sentence):
 
 @pytest.mark.parametrize("share", [0, 0.4, 1])
 def test_entities_give_way_to_others_of_their_kind_and_the_wording_stays(sentences, share):
-    swapper, chance = Swapper(sentences), random.Random(0)
+    swapper, rng = Swapper(sentences), random.Random(0)
     known = {use for sentence in sentences for use in uses(sentence)}
     changed = []
     for sentence in sentences:
-        swapped = swapper.swapped(sentence, share, chance)
+        swapped = swapper.swapped(sentence, share, rng)
         assert wording(swapped) == wording(sentence)
         assert [use[:3] for use in uses(swapped)] == [use[:3] for use in uses(sentence)]
         assert set(uses(swapped)) <= known

@@ -120,17 +120,17 @@ def test_pooled_batches_have_each_sentence_once_and_little_padding(random_model,
         batches = Trainer(random_model, windows, recipe, seed=0, accelerator=Accelerator()).objective.epoch(
             random.Random(0)
         )
-        assert sorted(window for batch in batches for window in batch) == windows
+        assert sorted(window.sentence for batch in batches for window in batch) == list(range(len(windows)))
         padded[pooled] = sum(len(batch) * max(len(window.pieces) for window in batch) for batch in batches)
     assert padded[8] < 0.8 * padded[1]
 
 
 def test_masking_hides_a_share_of_the_words_and_nothing_else(random_model, sentences):
-    encoder, chance = random_model.encoder, random.Random(0)
+    encoder, rng = random_model.encoder, random.Random(0)
     changes = []
     for window in encoder.windows(sentences):
-        masked = encoder.masked(window, 0.2, chance)
-        assert masked._replace(pieces=window.pieces) == window
+        masked = encoder.masked(window, 0.2, rng)
+        assert (masked.tokens, masked.facts) == (window.tokens, window.facts)
         assert (masked.pieces[0], masked.pieces[-1]) == (window.pieces[0], window.pieces[-1])
         changes += [new * (new != old) for old, new in zip(window.pieces, masked.pieces, strict=True)][1:-1]
     assert set(changes) == {0, encoder.tokenizer.mask_token_id}

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from cubere.extractor import Extractor, Found
 from cubere.models.cube.decoding import ENTITY, FIRST_QUALIFIER, FIRST_RELATION, NULL, PrunedScores, decode, outer
-from cubere.network.batches import PADDING, Arrays, Batch, Group, Window, pick, table_cost, to_device
+from cubere.network.batches import PADDING, Arrays, Batch, Group, Window, pick, table_cost
 from cubere.network.encoder import WordEncoder
 from cubere.recipe import Recipe
 
@@ -95,9 +95,9 @@ class CubeRE(Extractor):
         cube_loss = self._summed_loss(cube, gold_cube(batch, positions, real))
         return table_loss / batch["cells"][0] + cube_loss / batch["cells"][1]
 
-    def find(self, group: Group) -> list[Found]:
+    def find(self, group: Group, scores: PrunedScores, threshold: float) -> list[Found]:
         """Decode the scores."""
-        return decode(self(to_device(group.inputs(), self.device)), self.relations, self.qualifiers)
+        return decode(scores, self.relations, self.qualifiers, threshold)
 
     def forward(self, batch: Batch) -> PrunedScores:
         """Score only the cells that decoding reads: the table's diagonal, then all among the kept words."""

@@ -1,5 +1,6 @@
 """The span model's layers above the encoder, and its loss."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import torch
@@ -25,6 +26,7 @@ _GAPS = (0, 1, 2, 3, 4, 6, 9, 14, 22, 35)
 """The numbers of words between two spans at which a new class of distance starts."""
 
 
+@lru_cache(2**17)
 def word_shape(word: str) -> int:
     """Class a word by its capitals and digits. Class 0 is for padding."""
     if word.isdigit():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from cubere.data import Fact, Sentence
-from cubere.extractor import Extractor, Found
+from cubere.extractor import Extractor, Found, facts_by_row
 from cubere.models.span.layers import (
     NEVER,
     FactLayer,
@@ -22,7 +22,7 @@ from cubere.models.span.layers import (
     sum_of_facts,
     word_shape,
 )
-from cubere.network.batches import Arrays, Batch, Group, Window, pick, to_device
+from cubere.network.batches import Arrays, Batch, Group, Window, pick
 from cubere.network.encoder import WordEncoder
 from cubere.recipe import Recipe
 from cubere.scoring import at_least, best_threshold, score_found
@@ -96,7 +96,9 @@ class SpanModel(Extractor):
     def muon_matrices(self) -> list[nn.Parameter]:
         """List the hidden layers' weights: the heads' matrices, but for those with a row for each label or class."""
         tables = ("encoder.", *self.row_names(), "word_layer.shapes", "span_layer.roles", "fact_layer.distances")
-        return [each for name, each in self.named_parameters() if each.ndim == 2 and not name.startswith(tables)]
+        return [
+            weights for name, weights in self.named_parameters() if weights.ndim == 2 and not name.startswith(tables)
+        ]
 
     @classmethod
     def adapt(cls, recipe: Recipe) -> Recipe:
@@ -106,10 +108,8 @@ class SpanModel(Extractor):
 
     def inputs(self, group: Group) -> Arrays:
         """Add each word's shape, since capitals show where a name ends and many encoders cannot see them."""
-        shapes = np.zeros((group.rows, group.words), np.int64)
-        for row, window in enumerate(group.windows):
-            shapes[row, : window.words] = [word_shape(token) for token in window.tokens]
-        return group.inputs() | {"shapes": shapes}
+        words = chain.from_iterable(window.tokens for window in group.windows)
+        return group.inputs() | {"shapes": group.by_word(np.fromiter(map(word_shape, words), np.int64))}
 
     def targets(self, group: Group, batch: Sequence[Window]) -> Arrays:
         """List each fact's spans and pair of labels by number, padded with -1."""
@@ -120,7 +120,17 @@ class SpanModel(Extractor):
                 pairs[row, number] = self.pairs.index([fact.relation, fact.qualifier])
         return {"gold_spans": spans, "gold_pairs": pairs, "sentences": np.array(len(batch))}
 
-    def forward(self, batch: Batch, kept_spans: int, forced: Tensor | None = None) -> Logits:
+    def forward(self, batch: Batch) -> Logits:
+        """Score the facts among the best spans or, if the batch has a mask of `given` spans, among those alone."""
+        if "given" not in batch:
+            return self._logits(batch, self.kept_spans)
+        given = batch["given"]
+        roles, kept, labels = self._logits(batch, max(self.kept_spans, int(given.sum(1).max())), given)
+        real = given.gather(1, kept)
+        others = ~(real[:, :, None, None] & real[:, None, :, None] & real[:, None, None, :])
+        return Logits(roles, kept, labels._replace(qualifiers=labels.qualifiers.masked_fill(others[..., None], NEVER)))
+
+    def _logits(self, batch: Batch, kept_spans: int, forced: Tensor | None = None) -> Logits:
         """Score all spans, then the facts among the best. Those `forced`, a mask over spans, count as the best."""
         words = self.word_layer(self.encoder.top_layers(batch, _ENCODER_LAYERS), batch["shapes"], batch["lengths"])
         spans, roles = self.span_layer(words, batch["lengths"])
@@ -136,7 +146,7 @@ class SpanModel(Extractor):
         """Rank the gold above all else as spans in their roles, triplets and facts, and label each span by itself."""
         gold, pairs = batch["gold_spans"], batch["gold_pairs"]
         is_span = gold[..., None] == torch.arange(batch["shapes"].shape[1] * self.longest, device=self.device)
-        roles, kept, labels = self.forward(batch, self.kept_spans, is_span.flatten(1, 2).any(1))
+        roles, kept, labels = self._logits(batch, self.kept_spans, is_span.flatten(1, 2).any(1))
         is_kept, ranks = (gold[..., None] == kept[:, None, None]).max(-1)
         (head, tail, value), k, usable = ranks.unbind(-1), kept.shape[1], is_kept.all(-1)
         relation, qualifier = self.label_pairs[pairs.clamp(min=0)].unbind(-1)
@@ -153,42 +163,41 @@ class SpanModel(Extractor):
         )
         return losses.sum() / batch["sentences"]
 
-    def find(self, group: Group, *, gold_spans: bool = False) -> list[Found]:
-        """Return every fact with any confidence. With `gold_spans`, only those among the entities of the gold."""
-        batch = to_device(self.inputs(group), self.device)
-        if not gold_spans:
-            _, kept, labels = self.forward(batch, self.kept_spans)
-            return self.decode(kept, labels.relations, labels.qualifiers)
-        given = torch.zeros(group.rows, group.words * self.longest, dtype=torch.bool)
-        for row, window in enumerate(group.windows):
-            given[row, [number for fact in window.facts for number in self._numbers(fact) if number >= 0]] = True
-        given = given.to(self.device)
-        _, kept, labels = self.forward(batch, max(self.kept_spans, int(given.sum(1).max())), given)
-        real = given.gather(1, kept)
-        others = ~(real[:, :, None, None] & real[:, None, :, None] & real[:, None, None, :])
-        return self.decode(kept, labels.relations, labels.qualifiers.masked_fill(others[..., None], NEVER))
+    def find(self, group: Group, scores: Logits, threshold: float) -> list[Found]:
+        """Decode the scores."""
+        return self.decode(scores.kept, scores.labels.relations, scores.labels.qualifiers, threshold)
 
-    def decode(self, kept: Tensor, relations: Tensor, qualifiers: Tensor) -> list[Found]:
-        """Label only the triples of spans whose best relation and qualifier score highest, and keep the best facts."""
+    def decode(self, kept: Tensor, relations: Tensor, qualifiers: Tensor, threshold: float = 0.0) -> list[Found]:
+        """Return each row's best facts that reach the threshold, without those that are variants of better ones."""
+        spans, pairs, confidences = self._candidates(kept, relations, qualifiers)
+        confidence = confidences.cpu().numpy().astype(np.float64)
+        chosen = confidence >= max(threshold, _LEAST_CONFIDENCE)
+        most = chosen.sum(1).max()
+        spans, pairs, chosen = spans[:, :most], pairs[:, :most], chosen[:, :most]
+        distinct = ~_variants(spans, pairs).cpu().numpy()
+        for rank in range(most - 1):
+            rows = np.flatnonzero(chosen[:, rank])
+            chosen[rows, rank + 1 :] &= distinct[rows, rank, rank + 1 :]
+        rows, ranks = chosen.nonzero()
+        labels = [self.pairs[pair] for pair in pairs.cpu().numpy()[rows, ranks].tolist()]
+        names = [relation for relation, _ in labels], [qualifier for _, qualifier in labels]
+        return facts_by_row(len(chosen), rows, spans.cpu().numpy()[rows, ranks], *names, confidence[rows, ranks])
+
+    def _candidates(self, kept: Tensor, relations: Tensor, qualifiers: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the spans, (rows, n, 3, 2), the pairs of labels and the confidences of each row's best facts in order.
+
+        Only the triples of spans whose best relation and qualifier score highest are labelled.
+        """
         k = kept.shape[1]
         bounds = (relations.amax(-1)[..., None] + qualifiers.amax(-1)).flatten(1)
         triples = bounds.topk(min(_MOST_FACTS, k**3)).indices
         relations, qualifiers = relations.flatten(1, 2), qualifiers.flatten(1, 3)
         scores = self._fact_logits(pick(relations, triples // k), pick(qualifiers, triples)).flatten(1)
         best, places = scores.topk(min(_MOST_FACTS, scores.shape[1]))
-        triples, confidences = triples.gather(1, places // len(self.pairs)), best.sigmoid()
-        spans = [kept.gather(1, ranks) for ranks in (triples // k**2, triples // k % k, triples % k)]
-        likely = confidences >= _LEAST_CONFIDENCE
-        candidates = torch.stack([*spans, places % len(self.pairs)], -1)[likely].tolist()
-        found: list[Found] = [{} for _ in scores]
-        for row, (*numbers, pair), confidence in zip(
-            likely.nonzero()[:, 0].tolist(), candidates, confidences[likely].tolist(), strict=True
-        ):
-            head, tail, value = ((n // self.longest, sum(divmod(n, self.longest)) + 1) for n in numbers)
-            fact = Fact(head, self.pairs[pair][0], tail, self.pairs[pair][1], value)
-            if not any(_is_variant(fact, better) for better in found[row]):
-                found[row][fact] = confidence
-        return found
+        triples = triples.gather(1, places // len(self.pairs))
+        numbers = torch.stack([kept.gather(1, ranks) for ranks in (triples // k**2, triples // k % k, triples % k)], -1)
+        starts, extra_words = numbers // self.longest, numbers % self.longest
+        return torch.stack([starts, starts + extra_words + 1], -1), places % len(self.pairs), best.sigmoid()
 
     def tune(self, dev: Sequence[Sentence]) -> float:
         """Choose the threshold that is best on these sentences, and return their F1."""
@@ -198,8 +207,15 @@ class SpanModel(Extractor):
 
     def extract_with_gold_spans(self, gold: Sequence[Sentence], dev: Sequence[Sentence]) -> list[Found]:
         """Do the easier task in which the entities are given. It has its own threshold, chosen on `dev`."""
-        find = partial(self.find, gold_spans=True)
-        return at_least(self.read(gold, find), best_threshold(self.read(dev, find), dev, _USUAL_THRESHOLD))
+        on_dev = self.read(dev, 0.0, self.inputs_with_gold_spans)
+        return self.read(gold, best_threshold(on_dev, dev, _USUAL_THRESHOLD), self.inputs_with_gold_spans)
+
+    def inputs_with_gold_spans(self, group: Group) -> Arrays:
+        """Add a mask of the spans that the windows' facts use."""
+        given = np.zeros((group.rows, group.words * self.longest), np.bool_)
+        for row, window in enumerate(group.windows):
+            given[row, [number for fact in window.facts for number in self._numbers(fact) if number >= 0]] = True
+        return self.inputs(group) | {"given": given}
 
     def _numbers(self, fact: Fact) -> list[int]:
         """Number a fact's spans. One that is too long gets -1."""
@@ -236,8 +252,8 @@ def _mark(places: Tensor, usable: Tensor, size: int) -> Tensor:
     return mask.scatter_(1, places.where(usable, size), True)[:, :size]
 
 
-def _is_variant(fact: Fact, other: Fact) -> bool:
-    """Tell whether two facts differ only in where their spans end."""
-    return (fact.relation, fact.qualifier) == (other.relation, other.qualifier) and all(
-        ours[0] < theirs[1] and theirs[0] < ours[1] for ours, theirs in zip(fact.spans, other.spans, strict=True)
-    )
+def _variants(spans: Tensor, pairs: Tensor) -> Tensor:
+    """Tell which two facts of a row have the same labels, and spans that overlap in each role: (rows, n, n)."""
+    starts, ends = spans.unbind(-1)
+    starts_before_end = (starts[:, :, None] < ends[:, None]).all(-1)
+    return starts_before_end & starts_before_end.mT & (pairs[:, :, None] == pairs[:, None])

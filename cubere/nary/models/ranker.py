@@ -115,16 +115,16 @@ class Sampling(Objective[Batch]):
         self._draws = model.draws(train, recipe)
         self.steps_per_epoch = max(math.ceil(len(population) / size) for population, size in self._draws.values())
 
-    def epoch(self, chance: Random) -> list[Batch]:
-        random = np.random.default_rng(chance.getrandbits(64))
+    def epoch(self, rng: Random) -> list[Batch]:
+        random = np.random.default_rng(rng.getrandbits(64))
         drawn = {
             name: np.resize(random.permutation(population), (self.steps_per_epoch, size))
             for name, (population, size) in self._draws.items()
         }
         return [{name: each[step] for name, each in drawn.items()} for step in range(self.steps_per_epoch)]
 
-    def backward(self, batch: Batch, chance: Random, share: slice) -> Tensor:
-        loss = self._model.loss(self._train, batch, self._recipe, np.random.default_rng(chance.getrandbits(64)))
+    def backward(self, batch: Batch, rng: Random, share: slice) -> Tensor:
+        loss = self._model.loss(self._train, batch, self._recipe, np.random.default_rng(rng.getrandbits(64)))
         loss.backward()
         return loss.detach()
 

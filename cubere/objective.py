@@ -26,11 +26,8 @@ if TYPE_CHECKING:
 _GPU_PIECES_AT_ONCE = 4096
 """Enough for nearly every batch of 32 to run as one group."""
 
-_UNPOOLED_CPU_PIECES_AT_ONCE = 320
-"""A random batch is half padding. A CPU multiplies at full speed from here on, so larger groups only add padding."""
-
-_CAPTURABLE_ENCODERS = ("bert", "distilbert", "electra", "roberta", "xlm-roberta")
-"""Others may compute on the host as they run, as MPNet does, which a CUDA graph cannot record."""
+_PADDED_CPU_PIECES_AT_ONCE = 320
+"""For a random batch that cannot be packed. A CPU multiplies at full speed from here on, and more only adds padding."""
 
 
 class Windows(Objective[Sequence[Window]]):
@@ -40,8 +37,8 @@ class Windows(Objective[Sequence[Window]]):
         self._model, self._windows, self._recipe = model, windows, recipe
         self.steps_per_epoch = ceil(len(windows) / recipe.batch_size)
         self._swapper = Swapper(map(_sentence, windows if recipe.swapping else ()))
-        self._on_gpu = on_gpu = model.device.type == "cuda"
-        self._graphed = on_gpu and model.fixed_shapes and model.encoder.config.model_type in _CAPTURABLE_ENCODERS
+        self._on_gpu = model.device.type == "cuda"
+        self._graphed = self._on_gpu and model.fixed_shapes and model.encoder.is_bert_like
         # A CPU would spend a seventh of each step on zeroing a gradient for the whole vocabulary.
         for encoder in model.encoders:
             encoder.network.get_input_embeddings().sparse = model.device.type == "cpu"
@@ -68,7 +65,7 @@ class Windows(Objective[Sequence[Window]]):
             batch = [model.encoder.masked(window, self._recipe.masking, rng) for window in batch]
         self._loss.zero_()
         for group in self._groups(batch[share]):
-            self._backward(to_device(model.inputs(group) | model.targets(group, batch), model.device))
+            self._backward(to_device(model.inputs(group) | model.targets(group, batch), self._loss.device))
         return self._loss.clone()
 
     def optimizer(self) -> torch.optim.AdamW:
@@ -81,11 +78,14 @@ class Windows(Objective[Sequence[Window]]):
             yield [by_length[length]] * min(self._recipe.batch_size, len(self._windows))
 
     def _groups(self, windows: Sequence[Window]) -> Iterator[Group]:
-        """On a CPU small groups are fastest. On a GPU they are as large as its memory should bear."""
-        if not self._on_gpu:
-            budget = CPU_PIECES_AT_ONCE if self._recipe.pooled_batches > 1 else _UNPOOLED_CPU_PIECES_AT_ONCE
-            return groups(windows, budget=budget, cost=self._model.cost)
-        return groups(windows, budget=_GPU_PIECES_AT_ONCE, fixed_shapes=self._graphed, cost=self._model.cost)
+        """Cut a batch into groups: as large as a GPU's memory should bear, and small on a CPU, which packs them."""
+        cost = self._model.cost
+        if self._on_gpu:
+            return groups(windows, budget=_GPU_PIECES_AT_ONCE, fixed_shapes=self._graphed, cost=cost)
+        packed = self._model.encoder.is_bert_like
+        if packed or self._recipe.pooled_batches > 1:
+            return groups(windows, budget=CPU_PIECES_AT_ONCE, packed=packed, cost=cost)
+        return groups(windows, budget=_PADDED_CPU_PIECES_AT_ONCE, cost=cost)
 
 
 def make_optimizer(model: "Extractor", recipe: Recipe) -> torch.optim.AdamW:

@@ -12,7 +12,7 @@ from torch.nn import functional
 from cubere.data import Fact
 from cubere.extractor import Extractor, Found
 from cubere.models.cube.decoding import FIRST_RELATION, best_labels, merge_cells
-from cubere.models.cube.model import PairLayer, gold_table, table_head, table_rows
+from cubere.models.cube.model import PairLayer, table_head, table_rows, table_targets
 from cubere.network.batches import PADDING, Arrays, Batch, Group, Integers, Window, table_cost, to_device
 from cubere.network.encoder import WordEncoder
 from cubere.scoring import at_least
@@ -63,7 +63,8 @@ class Pipeline(Extractor):
         """Fill the gold table, and give the tagger a row for each gold triplet."""
         asked = [(window, triplet) for window in group.windows for triplet in _triplets(window)]
         questions = [self._question(window, triplet) for window, triplet in asked] or group.windows[:1]
-        tagged = Group(questions, len(questions), max(len(window.pieces) for window in questions), group.words, 0)
+        longest = max(len(window.pieces) for window in questions)
+        tagged = Group(questions, len(questions), longest, group.words, facts=0, packed=group.packed)
         tags = np.full((tagged.rows, tagged.words), PADDING)
         for row, (window, triplet) in enumerate(asked):
             tags[row, : window.words] = _OUTSIDE
@@ -73,7 +74,7 @@ class Pipeline(Extractor):
                 tags[row, fact.value[0]] = beginning
         counts = np.array([(window.words**2, window.words * len(_triplets(window))) for window in batch]).sum(0)
         inputs = {_TAGGER + name: array for name, array in tagged.inputs().items()}
-        return inputs | {"table": gold_table(group, self.relations), "tags": tags, "counts": counts.clip(min=1)}
+        return inputs | table_targets(group, self.relations) | {"tags": tags, "counts": counts.clip(min=1)}
 
     def loss(self, batch: Batch) -> Tensor:
         """Add the stages' cross-entropies, averaged over the whole batch's cells and words."""
@@ -86,8 +87,9 @@ class Pipeline(Extractor):
         return table_loss / batch["counts"][0] + tag_loss / batch["counts"][1]
 
     def forward(self, batch: Batch) -> Tensor:
-        """Return the first stage's table: (rows, head, tail, class)."""
-        table: Tensor = self.table(self.encoder(batch))
+        """Return the first stage's table: (rows, head, tail, class), or (pairs, class) if the batch lists its pairs."""
+        pair_layer, head = self.table
+        table: Tensor = head(pair_layer(self.encoder(batch), batch.get("pairs")))
         return table
 
     def find(self, group: Group, scores: Tensor, threshold: float) -> list[Found]:

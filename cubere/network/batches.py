@@ -1,4 +1,4 @@
-"""From tokenised sentences to padded tensors on a device."""
+"""From tokenised sentences to padded or packed tensors on a device."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -25,6 +25,9 @@ LENGTH_STEP = 16
 
 _CELLS_A_PIECE = 64
 """So many cells of a table take about as much memory in training as a piece does in BERT-base."""
+
+_ATTENDED_A_PIECE = 400
+"""In training on a CPU, attending to so many pieces takes a piece about as long as the rest of the encoder does."""
 
 CPU_PIECES_AT_ONCE = 1024
 """Each group costs a pass over all the weights, and sentences of like length have little padding to save."""
@@ -55,6 +58,8 @@ class Group:
     pieces: int
     words: int
     facts: int
+    packed: bool = False
+    """Whether the encoder reads several windows in a row. The layers above it still have a row for each."""
 
     @cached_property
     def lengths(self) -> Integers:
@@ -69,13 +74,33 @@ class Group:
 
     def inputs(self) -> Arrays:
         """Return what the encoder reads, and the number of words in each row."""
+        first_pieces = self.by_word(np.concatenate([window.first_pieces for window in self.windows]))
+        return (self._packed() if self.packed else self._padded()) | {
+            "first_pieces": first_pieces,
+            "lengths": self.lengths,
+        }
+
+    def _padded(self) -> Arrays:
         rows = [window.pieces for window in self.windows]
         attended = np.arange(self.pieces) < self._counts(rows)[:, None]
         pieces = np.zeros((self.rows, self.pieces), np.int64)
         pieces[attended] = np.concatenate(rows)
         attended[:, 0] = True  # a row of padding must attend to something
-        first_pieces = self.by_word(np.concatenate([window.first_pieces for window in self.windows]))
-        return {"pieces": pieces, "attended": attended, "first_pieces": first_pieces, "lengths": self.lengths}
+        return {"pieces": pieces, "attended": attended}
+
+    def _packed(self) -> Arrays:
+        """Return the rows of pieces, each piece's window and position there, and where each window starts in them all.
+
+        Padding counts as one more window, so that it attends to itself.
+        """
+        sizes = self._counts([window.pieces for window in self.windows])
+        shape, starts = pack(sizes.tolist())
+        pieces, positions, owners = np.zeros(shape, np.int64), np.zeros(shape, np.int64), np.full(shape, -1)
+        places = ranges(starts, sizes)
+        pieces.put(places, np.concatenate([window.pieces for window in self.windows]))
+        positions.put(places, places - starts.repeat(sizes))
+        owners.put(places, np.arange(self.rows).repeat(sizes))
+        return {"pieces": pieces, "positions": positions, "owners": owners, "starts": starts}
 
     def _counts(self, rows: list[Integers]) -> Integers:
         counts = np.zeros(self.rows, np.int64)
@@ -88,11 +113,13 @@ def groups(
     *,
     budget: int,
     fixed_shapes: bool = False,
+    packed: bool = False,
     cost: Callable[[Window, int], int] | None = None,
 ) -> Iterator[Group]:
     """Sort windows by length and cut them into groups of at most `budget` pieces, padding included.
 
     `cost` says how many pieces a window counts for when padded to a length. Each row counts as its group's dearest.
+    Groups of fixed shapes are never packed.
     """
     ordered = sorted(windows, key=lambda window: len(window.pieces), reverse=True)
     start = 0
@@ -107,8 +134,38 @@ def groups(
         if fixed_shapes:
             yield Group(members, max(1, min(len(ordered), budget // dearest)), length, length, round_up(facts))
         else:
-            yield Group(members, len(members), length, max(len(window.first_pieces) for window in members), facts)
+            words = max(len(window.first_pieces) for window in members)
+            yield Group(members, len(members), length, words, facts, packed)
         start += len(members)
+
+
+def pack(sizes: list[int]) -> tuple[tuple[int, int], Integers]:
+    """Return the shape of some rows that hold runs of these sizes, and where each run starts in the flattened rows.
+
+    Longer rows fill better, but every piece pays for attending to its whole row. So several lengths are tried.
+    """
+
+    def work(packing: tuple[tuple[int, int], Integers]) -> int:
+        (rows, length), _ = packing
+        return rows * length * (_ATTENDED_A_PIECE + length)
+
+    longest = max(sizes)
+    return min((_first_fit(sizes, length) for length in range(longest, 2 * longest + 1, 4)), key=work)
+
+
+def _first_fit(sizes: list[int], most: int) -> tuple[tuple[int, int], Integers]:
+    """Put each run in the first row that has room for it within `most` places."""
+    filled: list[int] = []
+    rows, columns = [], []
+    for size in sizes:
+        row = next((row for row, used in enumerate(filled) if used + size <= most), len(filled))
+        if row == len(filled):
+            filled.append(0)
+        rows.append(row)
+        columns.append(filled[row])
+        filled[row] += size
+    length = max(filled)
+    return (len(filled), length), np.array(rows) * length + np.array(columns)
 
 
 def table_cost(length: int) -> int:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
 
@@ -29,6 +30,8 @@ _USUAL_POSITIONS = 1024
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 """All but cuDNN's kernel, which is compiled anew for every shape."""
 
+_BERT_LIKE = ("bert", "distilbert", "electra", "roberta", "xlm-roberta")
+
 
 class WordEncoder(nn.Module):
     """A transformer and its tokenizer. Each word is tokenised alone and stands for its first piece."""
@@ -45,6 +48,11 @@ class WordEncoder(nn.Module):
         for parameter in self.network.parameters():  # a fused optimiser pairs weights and gradients by address
             parameter.data = parameter.data.contiguous()
         self.width: int = self.config.hidden_size
+        self.is_bert_like: bool = self.config.model_type in _BERT_LIKE
+        """Such a network takes any positions and any mask, so its rows can be packed, and a CUDA graph can record it.
+
+        Others may score relative positions, or compute on the host as they run, as MPNet does.
+        """
 
         probe = self.tokenizer("a", return_special_tokens_mask=True)
         ordinary = [index for index, special in enumerate(probe.special_tokens_mask) if not special]
@@ -71,16 +79,23 @@ class WordEncoder(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         """Return the vector of each word: (rows, words, width)."""
-        return pick(self._read(batch).last_hidden_state, batch["first_pieces"])
+        return _first_pieces(self._read(batch).last_hidden_state, batch)
 
     def top_layers(self, batch: Batch, count: int) -> Tensor:
         """Return each word's vectors from the last few layers: (layers, rows, words, width)."""
         layers = self._read(batch, output_hidden_states=True).hidden_states[-count:]
-        return torch.stack([pick(states, batch["first_pieces"]) for states in layers])
+        return torch.stack([_first_pieces(states, batch) for states in layers])
 
-    def _read(self, batch: Batch, **options: bool) -> Any:
+    def _read(self, batch: Batch, **options: Any) -> Any:
+        if "owners" in batch:  # packed: a piece attends to its own window, whose positions start afresh
+            owners = batch["owners"]
+            options["attention_mask"] = owners[:, None, :, None] == owners[:, None, None, :]
+            first_position = getattr(self.network.embeddings, "padding_idx", -1) + 1  # RoBERTa's is not 0
+            options["position_ids"] = batch["positions"] + first_position
+        else:
+            options["attention_mask"] = batch["attended"]
         with sdpa_kernel(_ATTENTION):
-            return self.network(input_ids=batch["pieces"], attention_mask=batch["attended"], **options)
+            return self.network(input_ids=batch["pieces"], **options)
 
     def layers_above(self, parameter_name: str) -> int:
         """Count the layers above a parameter's own. Embeddings belong to no layer and get 0."""
@@ -175,3 +190,10 @@ class Seq2SeqEncoder(WordEncoder):
         elif self.config.separate_output:
             output.weight = nn.Parameter(output.weight.detach().clone())
         return network
+
+
+def _first_pieces(states: Tensor, batch: Batch) -> Tensor:
+    """Return the vector of each word's first piece, with a row for each window."""
+    if "starts" in batch:
+        return functional.embedding(batch["starts"][:, None] + batch["first_pieces"], states.flatten(0, 1))
+    return pick(states, batch["first_pieces"])

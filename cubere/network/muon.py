@@ -1,5 +1,6 @@
 """AdamW, with Muon's steps for some matrices (Jordan et al., 2024), scaled as by Liu et al. (2025)."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -28,36 +29,55 @@ class MuonAdamW(torch.optim.AdamW):
 
     def __init__(self, groups: list[dict[str, Any]], matrices: Iterable[nn.Parameter], **options: Any) -> None:
         super().__init__(groups, **options)
-        self._matrices = set(matrices)
+        by_shape: defaultdict[tuple[int, ...], list[nn.Parameter]] = defaultdict(list)
+        chosen = set(matrices)
+        for number, group in enumerate(self.param_groups):
+            for matrix in filter(chosen.__contains__, group["params"]):
+                by_shape[number, *sorted(matrix.shape)].append(matrix)
+        self._batches = [(number, alike) for (number, _, _), alike in by_shape.items()]
+        """Matrices of one shape, or its transpose, with the number of their group. They move together."""
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         gradients = {}
-        for group in self.param_groups:
-            for matrix in filter(self._matrices.__contains__, group["params"]):
-                self._move(matrix, _RATE_FACTOR * group["lr"])
+        for number, matrices in self._batches:
+            self._move(matrices, _RATE_FACTOR * self.param_groups[number]["lr"])
+            for matrix in matrices:
                 gradients[matrix], matrix.grad = matrix.grad, None  # so that AdamW passes over it
         super().step()
         for matrix, gradient in gradients.items():
             matrix.grad = gradient
 
-    def _move(self, matrix: Any, rate: float) -> None:
-        if not (state := self.state[matrix]):
-            state.update(step=matrix.new_zeros(()), exp_avg=torch.zeros_like(matrix))
-        momentum = state["exp_avg"].lerp_(matrix.grad, 1 - _MOMENTUM)
-        direction = orthogonalised(matrix.grad.lerp(momentum, _MOMENTUM))
-        matrix.mul_(1 - rate * _DECAY).sub_(direction, alpha=rate * _USUAL_STEP * max(matrix.shape) ** 0.5)
+    def _move(self, matrices: list[Any], rate: float) -> None:
+        for matrix in matrices:
+            if not self.state[matrix]:
+                self.state[matrix].update(step=matrix.new_zeros(()), exp_avg=torch.zeros_like(matrix))
+        gradients = [matrix.grad for matrix in matrices]
+        momenta = [self.state[matrix]["exp_avg"] for matrix in matrices]
+        torch._foreach_lerp_(momenta, gradients, 1 - _MOMENTUM)
+        ahead = torch._foreach_lerp(gradients, momenta, _MOMENTUM)
+        directions = orthogonalised(torch.stack([_wide(matrix) for matrix in ahead]))
+        torch._foreach_mul_(matrices, 1 - rate * _DECAY)
+        size = rate * _USUAL_STEP * directions.shape[-1] ** 0.5
+        for matrix, direction in zip(matrices, directions, strict=True):
+            _wide(matrix).sub_(direction, alpha=size)
 
 
-def orthogonalised(matrix: Tensor) -> Tensor:
-    """Keep a matrix's singular vectors, and bring its singular values near 1 by Newton and Schulz's iteration."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return orthogonalised(matrix.T).T
-    matrix = matrix / matrix.norm().clamp(min=1e-7)
-    if fastest_precision(matrix.device, matrix.shape[1]) == "bfloat16":
-        matrix = matrix.bfloat16()
+def orthogonalised(matrices: Tensor) -> Tensor:
+    """Return wide matrices, (count, rows, columns), with the same singular vectors and singular values near 1.
+
+    This is Newton and Schulz's iteration.
+    """
+    matrices = matrices / matrices.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)
+    if fastest_precision(matrices.device, matrices.shape[-1]) == "bfloat16":
+        matrices = matrices.bfloat16()
     first, third, fifth = _QUINTIC
     for _ in range(_ITERATIONS):
-        gram = matrix @ matrix.T
-        matrix = matrix.addmm(gram.addmm(gram, gram, beta=third, alpha=fifth), matrix, beta=first)
-    return matrix
+        gram = matrices @ matrices.mT
+        matrices = matrices.baddbmm(gram.baddbmm(gram, gram, beta=third, alpha=fifth), matrices, beta=first)
+    return matrices
+
+
+def _wide(matrix: Tensor) -> Tensor:
+    """Return a view of a matrix with no more rows than columns."""
+    return matrix.T if matrix.shape[0] > matrix.shape[1] else matrix

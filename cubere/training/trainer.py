@@ -1,7 +1,6 @@
 """Optimisation of any model, a step at a time, on one device or several."""
 
 import re
-import resource
 import sys
 from collections.abc import Iterator
 from copy import deepcopy
@@ -10,6 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import psutil
 import torch
 from accelerate import Accelerator
 from torch import Tensor, nn
@@ -37,7 +37,7 @@ class Trainer:
     ) -> None:
         self.kept = (deepcopy(model).requires_grad_(False) if recipe.averaging else model).to(accelerator.device)
         """The model to score and save: the one in training, or the average of its recent weights."""
-        self.model = model.to(accelerator.device)
+        self.model = model.to(accelerator.device).train()
         self.recipe = recipe
         self.accelerator = accelerator
         self.objective = model.objective(examples, recipe)
@@ -46,6 +46,8 @@ class Trainer:
         self.step = 0
         self.notes = Notes()
         self._seed = seed
+        self._weights: list[Tensor] = list(self.model.parameters())
+        self._averages: list[Tensor] = list(self.kept.parameters())
         self._gradients = _flat_gradients(model)
         self._optimizer = self.objective.optimizer()
         self._full_rates = [group["lr"] for group in self._optimizer.param_groups]
@@ -64,7 +66,8 @@ class Trainer:
         """Set the gradients to those of a batch's loss, and return it. Each process works on its share of the batch."""
         rank, processes = self.accelerator.process_index, self.accelerator.num_processes
         torch.manual_seed(Random(f"{self._seed} {self.step} {rank}").getrandbits(63))
-        self.model.train()
+        if not self.model.training:
+            self.model.train()
         self._gradients.zero_()
         loss = self.objective.backward(batch, Random(f"{self._seed} {self.step}"), slice(rank, None, processes))
         if processes > 1:
@@ -76,6 +79,10 @@ class Trainer:
         """Return the most memory that this process has held so far on its device."""
         if self.model.device.type == "cuda":
             return torch.cuda.max_memory_reserved()
+        if sys.platform == "win32":
+            return int(psutil.Process().memory_info().peak_wset)
+        import resource  # which Windows lacks
+
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
     def save(self, path: Path) -> None:
@@ -96,7 +103,8 @@ class Trainer:
         return nn.ModuleList([self.model, self.kept])
 
     def _update(self) -> None:
-        if largest := self.recipe.largest_gradient_norm:
+        largest = self.recipe.largest_gradient_norm
+        if largest:
             self._gradients *= (largest / self._gradients.dot(self._gradients).sqrt()).clamp(max=1)
         for group, rate in zip(self._optimizer.param_groups, self._full_rates, strict=True):
             group["lr"] = rate * self.recipe.rate_factor(self.step, self.steps)
@@ -105,7 +113,7 @@ class Trainer:
         if self.recipe.averaging:
             with torch.no_grad():
                 share = min(1, 1 / (self.recipe.averaging * self.step))
-                torch._foreach_lerp_([*self.kept.parameters()], [*self.model.parameters()], share)
+                torch._foreach_lerp_(self._averages, self._weights, share)
 
 
 def _flat_gradients(model: Trainable) -> Tensor:

@@ -5,7 +5,6 @@ import copy
 import numpy as np
 import pytest
 import torch
-from accelerate import Accelerator
 
 from benchmarks import cubere_literal as literal
 from benchmarks.cubere_stand_ins import pruned
@@ -17,6 +16,7 @@ from cubere.network.encoder import WordEncoder
 from cubere.recipe import Recipe
 from cubere.scoring import one_label_per_cell, score
 from cubere.training.trainer import Trainer
+from tests.devices import ONE_CPU
 
 CLASHING = Sentence(
     ("Ada", "Vey", "was", "chief", "whip", "in", "1950"),
@@ -50,12 +50,11 @@ def test_logits_equal_the_literal_ones(random_model, windows):
     torch.testing.assert_close(ours.cube[cells], theirs.cube[cells], rtol=0, atol=1e-4)
 
 
-@pytest.mark.skipif(torch.accelerator.is_available(), reason="the trainer would choose the GPU")
 def test_a_step_in_groups_has_the_literal_loss_and_gradients(random_model, windows):
     reference = copy.deepcopy(random_model).double()
     expected = literal.loss(reference, windows)
     expected.backward()
-    loss = Trainer(random_model, windows, Recipe(), seed=0, accelerator=Accelerator()).backward(windows)
+    loss = Trainer(random_model, windows, Recipe(), seed=0, accelerator=ONE_CPU).backward(windows)
     assert loss.item() == pytest.approx(expected.item(), rel=1e-5)
     assert_same_gradients(random_model, reference)
 

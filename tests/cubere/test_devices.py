@@ -1,13 +1,16 @@
 """What a CPU can show of the way that training uses a GPU."""
 
 import gc
+import inspect
+import runpy
+import sys
 import weakref
 from itertools import islice
+from types import SimpleNamespace
 from unittest.mock import MagicMock
 
 import pytest
 import torch
-from accelerate import Accelerator
 from torch._subclasses import FakeTensorMode
 from torch.utils._python_dispatch import TorchDispatchMode
 
@@ -18,6 +21,7 @@ from cubere.network import devices
 from cubere.network.graphs import Graphed
 from cubere.recipe import Recipe
 from cubere.training.trainer import Trainer
+from tests.devices import ONE_CPU
 
 
 class NoReadingBack(TorchDispatchMode):
@@ -36,7 +40,7 @@ def as_on_a_gpu(name, encoder, sentences, **recipe):
     kind = Extractor.named(name)
     model = kind.untrained(kind.encoder_class(encoder), sentences, dropout=0.1)
     trainer = Trainer(
-        model, model.encoder.windows(sentences), kind.adapt(Recipe(**recipe)), seed=0, accelerator=Accelerator()
+        model, model.encoder.windows(sentences), kind.adapt(Recipe(**recipe)), seed=0, accelerator=ONE_CPU
     )
     trainer.objective._on_gpu, trainer.objective._graphed = True, kind.fixed_shapes
     model.encoder.network.get_input_embeddings().sparse = False
@@ -90,15 +94,23 @@ def test_what_the_generative_model_writes_counts_in_the_budget(tiny_bart, senten
 
 
 def test_a_trainer_is_freed_without_the_garbage_collector(random_model, sentences):
-    trainer = Trainer(
-        random_model, random_model.encoder.windows(sentences[:2]), Recipe(), seed=0, accelerator=Accelerator()
-    )
+    trainer = Trainer(random_model, random_model.encoder.windows(sentences[:2]), Recipe(), seed=0, accelerator=ONE_CPU)
     gc.disable()
     try:
         trainer = weakref.ref(trainer)
         assert trainer() is None
     finally:
         gc.enable()
+
+
+def test_windows_needs_no_resource_module_for_the_peak_memory(random_model, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "resource", None)
+        module = runpy.run_path(inspect.getfile(Trainer))
+        trainer = module["Trainer"](random_model, [], Recipe(), seed=0, accelerator=ONE_CPU)
+        patch.setattr("psutil.Process.memory_info", lambda _: SimpleNamespace(peak_wset=123))
+        patch.setattr(sys, "platform", "win32")
+        assert trainer.peak_bytes() == 123
 
 
 def test_no_garbage_is_collected_while_a_graph_is_recorded(monkeypatch):

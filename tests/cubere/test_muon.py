@@ -35,6 +35,15 @@ def test_matrices_move_as_by_torchs_muon_and_the_rest_as_by_adamw(shape):
     assert torch.allclose(linear.bias, reference.bias)
 
 
+def test_matrices_of_one_shape_move_together_as_each_would_alone():
+    shapes = [(12, 20), (20, 12), (12, 20), (5, 5)]
+    together, alone = (torch.nn.ModuleList(layer(*shape) for shape in shapes) for _ in range(2))
+    matrices = [linear.weight for linear in together]
+    take_steps(together, MuonAdamW([{"params": together.parameters()}], matrices, lr=0.01, fused=True))
+    take_steps(alone, *map(ours, alone))
+    torch.testing.assert_close(together.state_dict(), alone.state_dict())
+
+
 def test_a_run_that_adamw_began_resumes_with_its_momentum(tmp_path):
     linear, resumed = layer(12, 20), layer(12, 20)
     take_steps(linear, adamw := torch.optim.AdamW(linear.parameters(), fused=True))
@@ -48,5 +57,5 @@ def test_a_run_that_adamw_began_resumes_with_its_momentum(tmp_path):
 
 def test_the_span_model_gives_muon_no_table_of_labels_and_none_of_the_encoder(tiny_encoder, sentences):
     model = SpanModel.untrained(WordEncoder(tiny_encoder), sentences, dropout=0.0)
-    hidden = {each for each in model.parameters() if each.ndim == 2 and len(each) >= 256}
+    hidden = {weights for weights in model.parameters() if weights.ndim == 2 and len(weights) >= 256}
     assert set(model.muon_matrices()) == hidden - set(model.encoder.parameters()) != set()

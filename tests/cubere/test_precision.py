@@ -34,22 +34,17 @@ def test_rounding_keeps_the_facts_and_the_saved_weights(trained, sentences, prec
     assert (tmp_path / "model.safetensors").read_bytes() == (trained / "model.safetensors").read_bytes()
 
 
-def test_the_precision_can_be_chosen(trained, tmp_path):
-    printed = set()
+def test_the_precision_can_be_chosen(trained, monkeypatch):
+    extract, used = Extractor.extract, []
+
+    def note_the_precision(model, *arguments, **options):
+        used.append(model.precision)
+        return extract(model, *arguments, **options)
+
+    monkeypatch.setattr(Extractor, "extract", note_the_precision)
     for precision in ("float32", "bfloat16"):
-        out = tmp_path / f"{precision}.json"
-        main(
-            [
-                "predict",
-                str(trained),
-                "--text=She was mayor from 1950 to 1961.",
-                "--precision",
-                precision,
-                f"--out={out}",
-            ]
-        )
-        printed.add(out.read_text())
-    assert len(printed) == 2
+        main(["predict", str(trained), "--text=She was mayor from 1950 to 1961.", "--precision", precision])
+    assert used == ["float32", "bfloat16"]
     with pytest.raises(CubeREError, match="float32, bfloat16, int8"):
         Extractor.from_pretrained(trained, precision="half")
 

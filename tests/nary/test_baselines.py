@@ -10,6 +10,7 @@ from cubere.catalogue import NARY_MODELS
 from cubere.errors import CubeREError
 from cubere.nary.data import Arc, Entity, Example, Node, Split
 from cubere.nary.models.ranker import Ranker
+from tests.devices import ONE_CPU
 from tests.nary.training import fitted, mean_precision, trainer_for
 
 BASELINES = [name for name in NARY_MODELS if name != "lower-arity"]
@@ -105,7 +106,7 @@ def test_with_all_scores_at_zero_the_loss_is_a_guess_among_the_classes_or_k_nega
 
 @pytest.mark.parametrize("name", BASELINES)
 def test_each_fits_a_tiny_set_and_its_checkpoint_ranks_alike(splits, name, tmp_path):
-    trainer = trainer_for(splits, name, epochs=20, batch_size=40)
+    trainer = trainer_for(splits, name, accelerator=ONE_CPU, epochs=20, batch_size=40)
     assert mean_precision(trainer.model, splits["train"]) < 0.5
     model = fitted(trainer)
     assert mean_precision(model, splits["train"]) > 0.9
@@ -117,7 +118,8 @@ def test_each_fits_a_tiny_set_and_its_checkpoint_ranks_alike(splits, name, tmp_p
 @pytest.mark.parametrize("name", ["model-e", "model-f"])
 def test_the_labels_of_dev_and_test_play_no_part_in_training_and_a_stranger_is_refused(splits, tangled, name):
     blind = {key: split._replace(labels=dict.fromkeys(split.labels, "N/A")) for key, split in splits.items()}
-    model, other = (fitted(trainer_for(each, name)) for each in (splits, blind | {"train": splits["train"]}))
+    blind["train"] = splits["train"]
+    model, other = (fitted(trainer_for(data, name, accelerator=ONE_CPU)) for data in (splits, blind))
     assert model.table.equal(other.table)
     with pytest.raises(CubeREError, match="only what it met in training"):
         model.prepare(tangled)

@@ -27,11 +27,20 @@ class PairLayer(nn.Module):
         self.linear = _linear(2 * width, _PAIR_WIDTH)
         self.finish = nn.Sequential(nn.GELU(), nn.LayerNorm(_PAIR_WIDTH, eps=_EPSILON), nn.Dropout(dropout))
 
-    def forward(self, words: Tensor) -> Tensor:
-        """Represent every pair of words: (rows, n, width) to (rows, n, n, 150)."""
+    def forward(self, words: Tensor, pairs: Tensor | None = None) -> Tensor:
+        """Represent every pair of words, (rows, n, width) to (rows, n, n, 150), or only some, as (pairs, 150).
+
+        `pairs` is (2, pairs): the places of their heads and of their tails in the flattened rows.
+        """
         heads, tails = self._project(words)
-        pairs: Tensor = self.finish(heads[:, :, None] + tails[:, None, :])
-        return pairs
+        if pairs is None:
+            sums = heads[:, :, None] + tails[:, None, :]
+        else:  # in float32, since a word's gradient is a long sum that bfloat16 would round at every term
+            head_places, tail_places = pairs
+            sums = heads.flatten(0, 1).float().index_select(0, head_places)
+            sums = sums + tails.flatten(0, 1).float().index_select(0, tail_places)
+        represented: Tensor = self.finish(sums)
+        return represented
 
     def diagonal(self, words: Tensor) -> Tensor:
         """Represent only each word's pair with itself: (rows, n, width) to (rows, n, 150)."""
@@ -83,13 +92,17 @@ class CubeRE(Extractor):
                 boxes[row, number] = fact.spans
                 box_labels[row, 1 + number] = FIRST_QUALIFIER + self.qualifiers.index(fact.qualifier)
         cells = np.array([(window.words**2, min(window.words, self.kept_words) ** 3) for window in batch]).sum(0)
-        return {"table": gold_table(group, self.relations), "boxes": boxes, "box_labels": box_labels, "cells": cells}
+        return table_targets(group, self.relations) | {"boxes": boxes, "box_labels": box_labels, "cells": cells}
 
     def loss(self, batch: Batch) -> Tensor:
         """Equations 6 to 8, each averaged over the cells of the whole batch."""
         words = self.encoder(batch)
-        table = self.table_head(self.table_pairs(words))
-        positions, real = self.prune(table[..., ENTITY].diagonal(dim1=1, dim2=2), batch["lengths"])
+        table = self.table_head(self.table_pairs(words, batch.get("pairs")))
+        if "pairs" in batch:
+            entity_scores = table[batch["diagonal"], ENTITY]
+        else:
+            entity_scores = table[..., ENTITY].diagonal(dim1=1, dim2=2)
+        positions, real = self.prune(entity_scores, batch["lengths"])
         cube = self._cube(pick(words, positions))
         table_loss = self._summed_loss(table, batch["table"].long())
         cube_loss = self._summed_loss(cube, gold_cube(batch, positions, real))
@@ -147,6 +160,19 @@ def gold_table(group: Group, relations: list[str]) -> NDArray[np.int16]:
         for fact in window.facts:
             table[row, slice(*fact.head), slice(*fact.tail)] = FIRST_RELATION + relations.index(fact.relation)
     return table
+
+
+def table_targets(group: Group, relations: list[str]) -> Arrays:
+    """Return the gold table. A packed group's lists its real cells, with their words and the diagonal's places."""
+    table = gold_table(group, relations)
+    if not group.packed:
+        return {"table": table}
+    rows, heads, tails = (table != PADDING).nonzero()
+    diagonal = np.zeros((group.rows, group.words), np.int64)
+    own = np.flatnonzero(heads == tails)
+    diagonal[rows[own], heads[own]] = own
+    pairs = rows * group.words + np.stack([heads, tails])
+    return {"pairs": pairs, "table": table[rows, heads, tails], "diagonal": diagonal}
 
 
 def gold_cube(batch: Batch, positions: Tensor, real: Tensor) -> Tensor:

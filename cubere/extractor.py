@@ -28,6 +28,9 @@ from cubere.trainable import Trainable
 Found = dict[Fact, float]
 """The facts predicted for a sentence, each with its confidence."""
 
+_GAIN_BY_ROUNDED_WEIGHTS = ("cuda",)
+"""A CPU is hardly faster with the encoder's weights in bfloat16, so it keeps the closer results of mixed precision."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -117,8 +120,10 @@ class Extractor(Trainable):
             raise CubeREError(f"there is no precision {precision!r}: choose from {', '.join(PRECISIONS)}")
         model = super().from_pretrained(folder, device)
         model._precision = precision
-        if model.precision == "int8":
-            for encoder in model.encoders:
+        for encoder in model.encoders:
+            if model.precision == "bfloat16" and model.device.type in _GAIN_BY_ROUNDED_WEIGHTS:
+                encoder.predicts_in_bfloat16 = encoder.is_bert_like
+            if model.precision == "int8":
                 use_int8(encoder)
         return model
 

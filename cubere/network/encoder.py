@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -19,6 +20,7 @@ from cubere.data import Sentence
 from cubere.errors import CubeREError, first_line
 from cubere.network.batches import LENGTH_STEP, Batch, Integers, Window, pick, ranges
 from cubere.network.pieces import WordPieces
+from cubere.network.precision import bfloat16_copy
 from cubere.storage.files import writing
 
 _LONGEST_WINDOW = 256
@@ -53,6 +55,8 @@ class WordEncoder(nn.Module):
 
         Others may score relative positions, or compute on the host as they run, as MPNet does.
         """
+        self.predicts_in_bfloat16 = False
+        """Whether prediction runs on a rounded copy of the weights, which then need no converting between layers."""
 
         probe = self.tokenizer("a", return_special_tokens_mask=True)
         ordinary = [index for index, special in enumerate(probe.special_tokens_mask) if not special]
@@ -79,12 +83,12 @@ class WordEncoder(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         """Return the vector of each word: (rows, words, width)."""
-        return _first_pieces(self._read(batch).last_hidden_state, batch)
+        return _first_pieces(self._read(batch).last_hidden_state, batch).float()
 
     def top_layers(self, batch: Batch, count: int) -> Tensor:
         """Return each word's vectors from the last few layers: (layers, rows, words, width)."""
         layers = self._read(batch, output_hidden_states=True).hidden_states[-count:]
-        return torch.stack([_first_pieces(states, batch) for states in layers])
+        return torch.stack([_first_pieces(states, batch) for states in layers]).float()
 
     def _read(self, batch: Batch, **options: Any) -> Any:
         if "owners" in batch:  # packed: a piece attends to its own window, whose positions start afresh
@@ -95,7 +99,26 @@ class WordEncoder(nn.Module):
         else:
             options["attention_mask"] = batch["attended"]
         with sdpa_kernel(_ATTENTION):
-            return self.network(input_ids=batch["pieces"], **options)
+            if self.training or torch.is_grad_enabled() or not self.predicts_in_bfloat16:
+                return self.network(input_ids=batch["pieces"], **options)
+            with torch.autocast(self.network.device.type, enabled=False):
+                return self._rounded(input_ids=batch["pieces"], **options)
+
+    @cached_property
+    def _rounded(self) -> nn.Module:
+        """No submodule, so that only the exact weights are saved or trained."""
+        return bfloat16_copy(self.network)
+
+    def train(self, mode: bool = True) -> Self:
+        """Forget the rounded weights, which training would outdate."""
+        if mode:
+            vars(self).pop("_rounded", None)
+        return super().train(mode)
+
+    def _apply(self, *arguments: Any, **options: Any) -> Any:
+        """Forget them too when the model moves to another device."""
+        vars(self).pop("_rounded", None)
+        return super()._apply(*arguments, **options)
 
     def layers_above(self, parameter_name: str) -> int:
         """Count the layers above a parameter's own. Embeddings belong to no layer and get 0."""

@@ -1,6 +1,7 @@
 """The precision in which a device multiplies fastest. docs/training.md says what each costs in accuracy."""
 
 import os
+from copy import deepcopy
 from functools import cached_property
 from typing import Any, Self
 
@@ -35,6 +36,12 @@ def fastest_precision(device: torch.device, width: int) -> Precision:
 def mixed_precision(device: torch.device, precision: Precision) -> torch.autocast:
     """Multiply in bfloat16 if that is the precision. Int8 is for prediction alone, and takes `use_int8`."""
     return torch.autocast(device.type, torch.bfloat16, enabled=precision == "bfloat16")
+
+
+def bfloat16_copy(network: nn.Module) -> nn.Module:
+    """Return a network like this one, with its weights rounded to bfloat16."""
+    rounded = {id(weights): nn.Parameter(weights.bfloat16(), requires_grad=False) for weights in network.parameters()}
+    return deepcopy(network, memo=rounded)
 
 
 def use_int8(network: nn.Module) -> None:

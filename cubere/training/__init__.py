@@ -118,7 +118,7 @@ def _starting_point(folder: Path, out: Path, model: str | None, encoder: str | N
         raise CubeREError("--init-from brings its own encoder: leave out --encoder")
     if folder.resolve() == out.resolve():
         raise CubeREError("--init-from and --out must differ: a run needs its starting point to resume")
-    earlier = Extractor.from_pretrained(folder, "cpu")
+    earlier = Extractor.from_pretrained(folder, "cpu", precision="float32")  # no rounded weights, which would go stale
     if model not in (None, earlier.name):
         raise CubeREError(f"{folder} holds a {earlier.name} model, from which {model} cannot start: leave out --model")
     return earlier

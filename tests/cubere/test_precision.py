@@ -6,6 +6,7 @@ from cubere.cli import main
 from cubere.errors import CubeREError
 from cubere.extractor import Extractor
 from cubere.network.precision import Int8Linear, fastest_precision
+from cubere.training import _starting_point
 
 
 @pytest.mark.parametrize(
@@ -32,6 +33,31 @@ def test_rounding_keeps_the_facts_and_the_saved_weights(trained, sentences, prec
     assert rounded == [pytest.approx(facts, abs=0.03) for facts in exact]
     model.save_pretrained(tmp_path)
     assert (tmp_path / "model.safetensors").read_bytes() == (trained / "model.safetensors").read_bytes()
+
+
+def test_a_gpus_rounded_weights_keep_the_facts_are_not_saved_and_follow_training(
+    trained, sentences, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("cubere.extractor._GAIN_BY_ROUNDED_WEIGHTS", ("cpu",))
+    tokens = [sentence.tokens for sentence in sentences[160:]]
+    exact = Extractor.from_pretrained(trained, "cpu", precision="float32").extract(tokens)
+    model, types = Extractor.from_pretrained(trained, "cpu", precision="bfloat16"), set()
+    model.encoder.network.embeddings.register_forward_hook(lambda _, __, vectors: types.add(vectors.dtype))
+    before = model.extract(tokens)
+    assert (types, before) == ({torch.bfloat16}, [pytest.approx(facts, abs=0.03) for facts in exact])
+    model.save_pretrained(tmp_path)
+    assert (tmp_path / "model.safetensors").read_bytes() == (trained / "model.safetensors").read_bytes()
+    nn.init.zeros_(model.train().encoder.network.get_input_embeddings().weight)
+    assert model.extract(tokens) != before
+
+
+def test_a_run_from_a_trained_model_is_scored_with_its_latest_weights(trained, sentences, monkeypatch):
+    """The moving average of a run's weights changes in place, while it is set to predict."""
+    monkeypatch.setattr("cubere.extractor.fastest_precision", lambda *_: "int8")
+    model, tokens = _starting_point(trained, trained / "other", None, None), [sentences[0].tokens]
+    before = model.extract(tokens)
+    nn.init.normal_(model.encoder.network.encoder.layer[-1].output.dense.weight)
+    assert model.extract(tokens) != before
 
 
 def test_the_precision_can_be_chosen(trained, monkeypatch):

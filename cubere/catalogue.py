@@ -15,6 +15,16 @@ DEFAULT_MODEL = "cubere"
 PRUNING_MODELS = ("cubere", "span")
 """Those that take a `pruning` size."""
 
+PAPER = "paper"
+"""In place of an encoder's name, it stands for the one that the paper gave the model."""
+PAPER_ENCODERS = {
+    "cubere": "google-bert/bert-base-uncased",
+    "span": "google-bert/bert-base-uncased",  # the paper lacks this model, so it has CubeRE's
+    "pipeline": "distilbert/distilbert-base-uncased",
+    "generative": "facebook/bart-base",
+}
+DEFAULT_ENCODERS = PAPER_ENCODERS | dict.fromkeys(["cubere", "span"], "FacebookAI/roberta-base")
+
 NARY_MODELS = {
     "lower-arity": "cubere.nary.models.lower_arity:LowerArity",
     "graph-state": "cubere.nary.models.baselines:GraphState",
@@ -33,3 +43,10 @@ def check_name(name: str, models: Collection[str] = MODELS) -> str:
     if name not in models:
         raise CubeREError(f'there is no model "{name}": choose from {", ".join(models)}')
     return name
+
+
+def choose_encoder(model: str, encoder: str | None) -> str:
+    """Return the name or the folder of a model's encoder, given what the user said, if anything."""
+    if not encoder:
+        return DEFAULT_ENCODERS[model]
+    return PAPER_ENCODERS[model] if str(encoder).lower() == PAPER else encoder

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from cubere.arguments import add_training_commands, count, keywords
-from cubere.catalogue import DEFAULT_MODEL, MODELS, PRECISIONS
+from cubere.catalogue import DEFAULT_ENCODERS, DEFAULT_MODEL, MODELS, PAPER, PRECISIONS
 from cubere.conversion import cli as conversion
 from cubere.errors import CubeREError, require_training_extra
 from cubere.nary.cli import add_commands
@@ -45,7 +45,8 @@ def _parser() -> ArgumentParser:
     train, several, recipes = add_training_commands(commands, data=data, recipe=by_default)
     train.set_defaults(command=_train)
     train.add_argument("--model", choices=MODELS, help=f"default: {DEFAULT_MODEL}")
-    train.add_argument("--encoder", metavar="NAME", help="a Hugging Face encoder or its folder; default: the paper's")
+    usual = f"default: {DEFAULT_ENCODERS[DEFAULT_MODEL]}, but the paper's for its baselines"
+    train.add_argument("--encoder", metavar="NAME", help=f"a Hugging Face encoder, its folder, or '{PAPER}'; {usual}")
     train.add_argument("--init-from", type=Path, metavar="MODEL_DIR", help="start from this model; labels may differ")
     train.add_argument("--pruning", type=count, metavar="N", help="words that cubere keeps (20), or spans (10)")
 

@@ -39,7 +39,6 @@ class Extractor(Trainable):
 
     family = MODELS
     measure = "F1"
-    default_encoder: ClassVar[str]
     encoder_class: ClassVar[type[WordEncoder]] = WordEncoder
     fixed_shapes: ClassVar[bool] = True
     """Whether `loss` can be a CUDA graph: its shapes depend only on the group's, and it reads no value back."""
@@ -163,8 +162,9 @@ class Extractor(Trainable):
     def predict(self, text: str | Iterable[str], *, threshold: float | None = None) -> Any:
         """Return the facts in a text of any length whose confidence is at least `threshold`, or those in each text."""
         texts = list(text) if isinstance(text, Iterable) and not isinstance(text, str) else [text]
-        if wrong := [item for item in texts if not isinstance(item, str)]:
-            raise CubeREError(f"predict takes a string or a list of strings, and was given {wrong[0]!r:.40}")
+        for item in texts:
+            if not isinstance(item, str):
+                raise CubeREError(f"predict takes a string or a list of strings, and was given {item!r:.40}")
         split = [split_text(item, self.encoder.is_one_word) for item in texts]
         found = iter(self.extract([passage.tokens for passages in split for passage in passages], threshold=threshold))
         facts = [[fact for passage in passages for fact in passage.extractions(next(found))] for passages in split]
@@ -188,7 +188,8 @@ class Extractor(Trainable):
         """
         self.eval()
         windows = self.encoder.windows(sentences)
-        if long := {window.sentence for window in windows if window.offset}:
+        long = {window.sentence for window in windows if window.offset}
+        if long:
             logger.warning("Sentences too long for the encoder, and so read in overlapping windows: %d", len(long))
         found: list[Found] = [{} for _ in sentences]
         with mixed_precision(self.device, self.precision):

@@ -79,7 +79,8 @@ class Trainable(nn.Module, ABC):
         """Load a checkpoint of any model of this family, by default on a GPU if there is one."""
         folder = Path(folder)
         with open_checkpoint(folder) as description:
-            if ((name := description["model"]) in NARY_MODELS) != (cls.family is NARY_MODELS):
+            name = description["model"]
+            if (name in NARY_MODELS) != (cls.family is NARY_MODELS):
                 command = "cubere nary predict" if name in NARY_MODELS else "cubere predict"
                 raise CubeREError(f"{folder} holds a {name} model, which `{command}` runs")
             model = cls.named(name).rebuilt(folder, description["settings"])

@@ -3,8 +3,9 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from cubere.catalogue import MODELS
+from cubere.catalogue import MODELS, PAPER_ENCODERS, choose_encoder
 from cubere.errors import require_training_extra
 from hyperred_build.dataset.additions import unused_path
 from hyperred_build.dataset.publish import write_report
@@ -50,8 +51,7 @@ def train_on_build(settings: Settings) -> None:
         if loss := report.where_facts_were_lost():
             raise NoFacts(loss)
         recipe = settings.model_dump(include={"seed", *Training.model_fields}, exclude={"train"})
-        run = repr((sorted(recipe.items()), [split.sha256 for split in report.splits.values()]))
-        location = f"models/{settings.model}-{hashlib.sha256(run.encode()).hexdigest()[:8]}"
+        location = _location(recipe, [split.sha256 for split in report.splits.values()])
         report.training = {"folder": location, **train(folder.dataset, folder.root / location, **recipe)}
         report.model_is_stale, report.stale_training = False, None
         if folder.model.exists() and not folder.model.is_symlink():
@@ -61,3 +61,15 @@ def train_on_build(settings: Settings) -> None:
         link.symlink_to(location, target_is_directory=True)
         link.replace(folder.model)
         write_report(folder, report)
+
+
+def _location(recipe: dict[str, Any], digests: list[str]) -> str:
+    """Return the folder of the run with this recipe on the splits with these digests.
+
+    The paper's encoder counts as none, as in folders from when it was the default, so that their runs resume.
+    """
+    model, given = recipe["model"], recipe["encoder"]
+    encoder = choose_encoder(model, given)
+    is_the_papers = encoder == PAPER_ENCODERS[model] and encoder != given
+    run = repr((sorted((recipe | {"encoder": None if is_the_papers else encoder}).items()), digests))
+    return f"models/{model}-{hashlib.sha256(run.encode()).hexdigest()[:8]}"

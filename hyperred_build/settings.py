@@ -48,6 +48,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "verify": "none",
         "max_per_statement": 0,
         "shared_statements": True,
+        "encoder": "paper",
     }
 }
 
@@ -260,7 +261,9 @@ class Training(Group):
     model: Annotated[str, AfterValidator(str.lower)] = Field(
         "cubere", description="The extractor to train, such as span. `cubere train --help` lists them."
     )
-    encoder: str | None = Field(None, description="Its Hugging Face encoder, by name or path.")
+    encoder: str | None = Field(
+        None, description="Its Hugging Face encoder, by name or path, or paper for the paper's."
+    )
     epochs: int | None = Field(None, ge=1, description="Epochs to train. The default follows from the dataset's size.")
 
 

@@ -9,7 +9,7 @@ from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, cast
 
-from cubere.catalogue import PRUNING_MODELS, check_name
+from cubere.catalogue import PAPER, PRUNING_MODELS, check_name
 from cubere.errors import CubeREError, check_numbers
 from cubere.scoring import Scores, one_label_per_cell, score_found
 from cubere.storage.files import write_json
@@ -20,7 +20,7 @@ _WARM_UP_SENTENCES = 100
 
 
 class Variant(NamedTuple):
-    """What is trained once for each seed. None stands for the model's default."""
+    """What is trained once for each seed. None stands for the paper's encoder, and for the model's pruning size."""
 
     model: str
     encoder: str | None = None
@@ -73,9 +73,10 @@ def compare(
     for seed in range(seeds):
         for variant in chosen:
             folder = out / variant.folder / f"seed-{seed}"
+            settings = variant._replace(encoder=variant.encoder or PAPER)._asdict()
             try:
                 with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-                    measures = pool.submit(measure, data, folder, seed=seed, **variant._asdict(), **options).result()
+                    measures = pool.submit(measure, data, folder, seed=seed, **settings, **options).result()
             except BrokenProcessPool:
                 raise CubeREError(f"the run in {folder} was killed, perhaps for want of memory") from None
             runs[variant].append(measures)

@@ -32,7 +32,6 @@ class Generative(Extractor):
     """Writes each fact in the paper's format, greedily. What cannot be made into a fact is counted in `dropped`."""
 
     name = "generative"
-    default_encoder = "facebook/bart-base"
     encoder_class = Seq2SeqEncoder
     fixed_shapes = False
     gpu_pieces_at_once = 4096

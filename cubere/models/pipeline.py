@@ -41,7 +41,6 @@ class Pipeline(Extractor):
     """Two stages, each with its own encoder. They share no weights and both learn from the gold, side by side."""
 
     name = "pipeline"
-    default_encoder = "distilbert/distilbert-base-uncased"
     fixed_shapes = False
 
     def __init__(self, encoder: WordEncoder, *, relations: list[str], qualifiers: list[str], dropout: float) -> None:

@@ -28,11 +28,13 @@ def save_checkpoint(folder: Path, model: nn.Module, name: str, settings: dict[st
 @contextmanager
 def open_checkpoint(folder: Path) -> Iterator[dict[str, Any]]:
     """Give a checkpoint's description, and report any failure to build its model as damage."""
-    if not (path := current(folder, DESCRIPTION)).is_file():
+    path = current(folder, DESCRIPTION)
+    if not path.is_file():
         raise CubeREError(f"{folder} is not a model: it has no {DESCRIPTION}")
     try:
         description = json.loads(path.read_bytes())
-        if (version := description["format_version"]) != FORMAT_VERSION:
+        version = description["format_version"]
+        if version != FORMAT_VERSION:
             raise CubeREError(f"{folder} has checkpoint format {version}, but this release reads {FORMAT_VERSION}")
         with reporting_memory():
             yield description

@@ -46,7 +46,7 @@ def reporting_memory(advice: str = "free some, or use another device") -> Iterat
 
 
 def _has_kernels() -> bool:
-    """Torch calls a card available even if it is older than all that it was compiled for."""
+    """Tell whether torch was compiled for this card. It calls one available even if it is older than all of those."""
     major, minor = torch.cuda.get_device_capability()
     compiled = re.findall(r"sm_(\d+)", " ".join(torch.cuda.get_arch_list()))
     return 10 * major + minor >= min(map(int, compiled), default=0)

@@ -30,7 +30,8 @@ class WordPieces:
         if len(self._known) > _MOST_KNOWN_WORDS:
             self._known = {}
         known = self._known
-        if new := list(set(words).difference(known)):
+        new = list(set(words).difference(known))
+        if new:
             known.update(zip(new, self._tokenise(new), strict=True))
         by_word = list(map(known.__getitem__, words))
         counts = np.fromiter(map(len, by_word), np.int64, len(words)) // _PIECE.itemsize

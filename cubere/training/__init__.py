@@ -11,7 +11,7 @@ from typing import Any, cast
 import torch
 import transformers
 
-from cubere.catalogue import DEFAULT_MODEL, PRUNING_MODELS
+from cubere.catalogue import DEFAULT_MODEL, PRUNING_MODELS, choose_encoder
 from cubere.console import console
 from cubere.data import Sentence
 from cubere.errors import CubeREError, check_numbers, check_seed
@@ -66,7 +66,7 @@ def train(
     earlier = None if init_from is None else _starting_point(Path(init_from), out, model, encoder)
     model = earlier.name if earlier else model or DEFAULT_MODEL
     kind = Extractor.named(model)
-    encoder = str(init_from) if earlier else encoder or kind.default_encoder
+    encoder = str(init_from) if earlier else choose_encoder(model, encoder)
     options = {"epochs": epochs, "batch_size": batch_size, "encoder_rate": encoder_rate, "head_rate": head_rate}
     chosen: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     settings = {} if pruning is None else {"pruning": pruning}
@@ -101,13 +101,16 @@ def train(
     trainer = Trainer(extractor, windows, recipe, seed=seed, accelerator=accelerator)
 
     console.print("Sentences: " + ", ".join(f"{len(sentences):,} {split}" for split, sentences in splits.items()))
-    if long := {window.sentence for window in windows if window.offset}:
+    long = {window.sentence for window in windows if window.offset}
+    if long:
         seen = {(window.sentence, fact.shifted(window.offset)) for window in windows for fact in window.facts}
         lost = sum((number, fact) not in seen for number in long for fact in splits["train"][number].facts)
         console.print(f"Long sentences read in overlapping windows: {len(long)}; facts that fit in no window: {lost}")
-    if rare := _rare_labels(splits["train"]):
+    rare = _rare_labels(splits["train"])
+    if rare:
         console.print(f"WARNING: labels with under {_FEWEST_EXAMPLES} training facts are seldom learned: {rare}")
-    if keep_last := len(splits["dev"]) < _FEWEST_DEV_SENTENCES:
+    keep_last = len(splits["dev"]) < _FEWEST_DEV_SENTENCES
+    if keep_last:
         console.print("There are too few dev sentences to choose a checkpoint by, so the last is kept")
     return cast(Results, fit(run, trainer, splits["dev"], splits["test"], keep_last=keep_last, encoder=encoder))
 

@@ -68,6 +68,29 @@ def test_a_stopped_sweep_resumes_and_repeats_nothing(tmp_path, compare, tiny_enc
     assert rows(out, "Table 3")[0][2] == "2"
 
 
+@pytest.mark.parametrize(
+    ("command", "encoder"),
+    [
+        (["train"], "FacebookAI/roberta-base"),
+        (["train", "--model=span"], "FacebookAI/roberta-base"),
+        (["train", "--model=pipeline"], "distilbert/distilbert-base-uncased"),
+        (["train", "--encoder=paper"], "google-bert/bert-base-uncased"),
+        (["train", "--model=generative", "--encoder=paper"], "facebook/bart-base"),
+        (["compare", "--models=cubere"], "google-bert/bert-base-uncased"),
+    ],
+)
+def test_training_prefers_roberta_and_a_comparison_keeps_the_papers_encoder(
+    tmp_path, data, monkeypatch, command, encoder
+):
+    def absent(name):
+        raise OSError("not here")
+
+    monkeypatch.setattr(comparison, "ProcessPoolExecutor", lambda *_, **__: ThreadPoolExecutor(1))
+    monkeypatch.setattr("transformers.AutoConfig.from_pretrained", absent)
+    with pytest.raises(SystemExit, match=f"cannot load the encoder {encoder}:"):
+        main([*command, str(data), f"--out={tmp_path / 'out'}"])
+
+
 def test_a_table_gives_the_mean_and_deviation_against_the_chosen_gold():
     def run(f1):
         def scores(value):

@@ -7,9 +7,11 @@ import duckdb
 import pytest
 
 from hyperred.cli import main
+from hyperred.training import _location
 from hyperred_build.engine import swap
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.pipeline.building import held
+from hyperred_build.settings import Settings
 from tests.world import Built, export
 
 
@@ -120,6 +122,15 @@ def test_a_model_is_called_stale_until_another_is_trained_and_a_real_folder_is_k
     assert "earlier dataset" in printed("--resplit", "--seed", "1")
     assert "earlier dataset" not in printed("--train")
     assert built.report["training"]["model"] == "span"
+
+
+def test_a_run_that_began_with_the_papers_encoder_as_the_default_keeps_its_folder():
+    def folder(**given):
+        settings = Settings(**given)
+        return _location(settings.model_dump(include={"seed", "model", "encoder", "epochs"}), ["a"])
+
+    assert folder(preset="paper") == folder(encoder="paper") == "models/cubere-a2e88d46" != folder()
+    assert folder(model="pipeline") == folder(model="pipeline", preset="paper")
 
 
 def test_a_quiet_export_still_says_that_newer_code_would_find_other_facts(built, capsys):

@@ -56,7 +56,6 @@ class CubeRE(Extractor):
     """Fills a table of entities and relations, then a cube of qualifiers over the likeliest entity words."""
 
     name = "cubere"
-    default_encoder = "google-bert/bert-base-uncased"
 
     def __init__(
         self, encoder: WordEncoder, *, relations: list[str], qualifiers: list[str], dropout: float, pruning: int = 20

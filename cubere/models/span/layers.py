@@ -118,7 +118,7 @@ class FactLayer(nn.Module):
             nn.init.constant_(layer.bias, -2.0)
 
     def forward(self, words: Tensor, spans: Tensor, roles: Tensor, starts: Tensor, ends: Tensor) -> Labels:
-        """A fact's logits include how likely each span is in its role, so a doubtful boundary makes a doubtful fact."""
+        """Return the labels' logits. They include how likely each span is in its role, as a boundary may be wrong."""
         distances, nearness = self.distances(self._distance_classes(starts, ends)).split([_WIDTH, _HEADS], -1)
         spans, likelihood = self.enter(spans), functional.logsigmoid(roles.detach().logsumexp(-1))
         spans = self.leave(spans + self._attend(spans, nearness, likelihood))

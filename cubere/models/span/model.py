@@ -50,7 +50,6 @@ class SpanModel(Extractor):
     """Gives every fact its own score, so entities may nest or touch, and a pair may have several relations."""
 
     name = "span"
-    default_encoder = "google-bert/bert-base-uncased"
     label_pairs: Tensor
     allowed: Tensor
 

@@ -1,9 +1,10 @@
-"""All that cubere shows as it works, and the tables that hyperred prints too."""
+"""The one console on which cubere and hyperred speak, their progress bars, and the tables that they print."""
 
 import os
 import re
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 from io import StringIO
 from statistics import fmean, stdev
@@ -11,7 +12,7 @@ from typing import TypeVar
 
 from rich import box
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+from rich.progress import DownloadColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TransferSpeedColumn
 from rich.table import Table
 
 T = TypeVar("T")
@@ -19,38 +20,98 @@ T = TypeVar("T")
 IS_FIRST_PROCESS = os.environ.get("RANK", "0") == "0"
 """Of several that train together, it alone speaks and writes."""
 
-_SECONDS_BETWEEN_LINES = 30.0
+LOG_INTERVAL = 30
+"""Seconds between two lines of progress, where the output is not a terminal."""
+
 _FIGURE = re.compile(r"[-–+]?([\d.,]|e[-+]| ± |%| to [-+]?)*")
 
-console = Console(
-    stderr=True,
-    force_jupyter=False,
-    highlight=False,
-    markup=False,
-    emoji=False,
-    soft_wrap=True,
-    quiet=not IS_FIRST_PROCESS,
-)
+
+def _plain_console() -> Console:
+    return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True, force_jupyter=False)
+
+
+console = _plain_console()
+console.quiet = not IS_FIRST_PROCESS
+
+
+def warn(message: str) -> None:
+    """Say what a user must hear even with progress turned off."""
+    (_plain_console() if console.quiet else console).print(message)
+
+
+class _Lines(StringIO):
+    def __init__(self, take: Callable[[str], object]) -> None:
+        super().__init__()
+        self._take = take
+
+    def write(self, text: str) -> int:
+        if text.strip():
+            self._take(text.rstrip())
+        return len(text)
+
+
+@contextmanager
+def redirected(to: bool | Callable[[str], object]) -> Iterator[None]:
+    """Silence the console if `to` is False, and hand it each message if it is a function."""
+    usual = console.quiet, console._file
+    console.quiet |= not to
+    if callable(to):
+        console.file = _Lines(to)
+    try:
+        yield
+    finally:
+        console.quiet, console._file = usual
+
+
+def every(seconds: float, *, first: float | None = None) -> Callable[[], bool]:
+    """Return a function that is true at most once in so many seconds, for messages that would otherwise flood a log."""
+    due = time.monotonic() + (seconds if first is None else first)
+
+    def is_due() -> bool:
+        nonlocal due
+        now = time.monotonic()
+        if now < due:
+            return False
+        due = now + seconds
+        return True
+
+    return is_due
+
+
+def duration(seconds: float) -> str:
+    """Return a length of time in round words, such as "3 minutes"."""
+    from babel.dates import format_timedelta
+
+    return format_timedelta(timedelta(seconds=max(1, seconds)), threshold=2, locale="en")
+
+
+@contextmanager
+def progress_of(name: str, total: int, unit: str, done: int = 0) -> Iterator[Callable[[int], None]]:
+    """Provide a function that takes how much is done, and shows a bar, or in a log a line now and then."""
+    if console.file.isatty() and not console.quiet:
+        amounts = (DownloadColumn(), TransferSpeedColumn()) if unit == "bytes" else (MofNCompleteColumn(),)
+        columns = (*Progress.get_default_columns(), *amounts, TimeElapsedColumn())
+        with Progress(*columns, console=console, transient=True) as progress:
+            bar = progress.add_task(name, total=total, completed=done)
+            yield lambda now_done: progress.update(bar, completed=now_done)
+        return
+
+    started, is_due = time.monotonic(), every(LOG_INTERVAL)
+
+    def log(now_done: int) -> None:
+        if now_done > done and is_due():
+            left = (time.monotonic() - started) / (now_done - done) * (total - now_done)
+            console.print(f"{name:<10} {now_done:,} of {total:,} {unit}, about {duration(left)} left")
+
+    yield log
 
 
 def track(steps: Iterable[T], description: str, *, total: int, completed: int = 0) -> Iterator[T]:
-    """Show a bar while the steps last, or where the output is redirected a line now and then."""
-    if not console.file.isatty():
-        yield from _with_lines(steps, description, total=total, completed=completed)
-        return
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True) as progress:
-        yield from progress.track(steps, total=total, completed=completed, description=description)
-
-
-def _with_lines(steps: Iterable[T], description: str, *, total: int, completed: int) -> Iterator[T]:
-    started_at = spoke_at = time.monotonic()
-    for taken, step in enumerate(steps, start=1):
-        if (now := time.monotonic()) - spoke_at >= _SECONDS_BETWEEN_LINES:
-            left = timedelta(seconds=round((now - started_at) / taken * (total - completed - taken)))
-            console.print(f"{description}: step {completed + taken:,} of {total:,}, about {left} left")
-            spoke_at = now
-        yield step
+    """Yield the steps, and show how many of them are done."""
+    with progress_of(description, total, "steps", completed) as show:
+        for done, step in enumerate(steps, start=completed + 1):
+            show(done)
+            yield step
 
 
 def spread(values: Sequence[float], digits: int = 1) -> str:

@@ -7,8 +7,15 @@ _LARGEST_COUNT = 1_000_000
 _LARGEST_RATE = 1e30  # a step must fit a 32-bit float
 
 
-class CubeREError(Exception):
-    """A fault in the input, the settings or the installation. Its message is shown without a traceback."""
+class UserError(Exception):
+    """A fault in the input, the settings or the installation. Its message is shown without a traceback.
+
+    Every error that this project raises on purpose is one of these.
+    """
+
+
+class CubeREError(UserError):
+    """Training, prediction or scoring cannot go on."""
 
 
 def require_training_extra() -> None:

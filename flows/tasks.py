@@ -15,8 +15,7 @@ from prefect.task_runners import ProcessPoolTaskRunner, TaskRunner
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.executors import WORKER_DIED, Executor, dask_client, exit_with_parent
 from hyperred_build.engine.manifest import ShardRecord
-from hyperred_build.engine.stage import Shard
-from hyperred_build.settings import Settings
+from hyperred_build.engine.stage import RunSettings, Shard
 
 
 @task(cache_policy=NO_CACHE, persist_result=False, task_run_name="{name}")  # the build's manifest is the only cache
@@ -28,7 +27,7 @@ def run_shard(run: Callable[[], ShardRecord], name: str) -> ShardRecord:
 
 
 @contextmanager
-def task_runs(settings: Settings) -> Iterator[Executor]:
+def task_runs(settings: RunSettings) -> Iterator[Executor]:
     """Provide an executor for use inside a flow run."""
     runner = _dask_runner(settings.dask) if settings.dask else ProcessPoolTaskRunner(settings.worker_count)
 

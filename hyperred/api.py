@@ -12,15 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyRelation
 
-from cubere.console import console as training_console
-from cubere.console import table
+from cubere.console import redirected, table
 from hyperred import parameters, summary
 from hyperred.errors import Error, as_public_error
 from hyperred.parameters import with_keywords
 from hyperred.rows import Rows
 from hyperred_build.dataset.report import Report
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.progress import console, redirected
 from hyperred_build.engine.query import answered
 
 if TYPE_CHECKING:
@@ -206,5 +204,5 @@ def _refuse_others(settings: dict[str, Any], fields: parameters.Fields, what: st
 
 @contextmanager
 def _running(progress: Progress) -> Iterator[None]:
-    with as_public_error(), redirected(console, progress), redirected(training_console, progress):
+    with as_public_error(), redirected(progress):
         yield

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cubere.errors import CubeREError
+from cubere.errors import UserError
 from hyperred.parameters import EXTRACT
-from hyperred_build.engine.errors import BuildError, NoFacts
+from hyperred_build.engine.errors import NoFacts
 from hyperred_build.settings import Settings
 
 _COMMAND_OR_OPTION = re.compile(r"`[^`]*`|(?<![^\s(])--([a-z][a-z-]*)")
 
 
-class Error(BuildError):
+class Error(UserError):
     """A fault that the user can mend. The message names its cause."""
 
     __module__ = "hyperred"
@@ -50,7 +50,7 @@ def as_public_error() -> Iterator[None]:
         raise
     except NoFacts as error:
         raise NoFactsError(str(error)) from None
-    except (BuildError, CubeREError) as error:
+    except UserError as error:
         raise Error(str(error)) from None
     except RuntimeError as error:
         if str(error) == "Query interrupted":  # DuckDB's word for Ctrl-C

@@ -22,6 +22,7 @@ class Compare(SqlStage):
     has_every_item: bool  # or only those that a live build fetched
 
     name = "extract"
+    made_of = ("hyperred_build/english", "sql/align/macros.sql")
     reads_whole = ("resolved", "items", "edges", "statement_records")
     defines = ("known", "extracted", "edits")
 

@@ -69,6 +69,7 @@ class FindLabels(TableStage):
     labels: list[str]
 
     name = "labels"
+    made_of = ("sql/extract/labels.sql",)
     reads_whole = ("properties", "statements")
 
     def run(self, inputs: Tables, output: Output) -> None:
@@ -78,6 +79,7 @@ class FindLabels(TableStage):
 
 class NoGraph(TableStage):
     name = "graph"
+    made_of = ()
     writes = (Item, Property, Edge, LiteralEdge, Statement)
 
     def run(self, inputs: Tables, output: Output) -> None:

@@ -7,14 +7,13 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import cubere
 from cubere.storage.runs import DESCRIPTION, ENCODER, WEIGHTS, current
 from cubere.text import TOKEN
 from hyperred.extraction.rows import Prediction
 from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
 from hyperred_build.mentions.sentences import MAX_SENTENCE_TOKENS
-from hyperred_build.mentions.stages import read_documents
+from hyperred_build.mentions.stages import MENTIONS_MADE_OF, read_documents
 from hyperred_build.records.rows import Extent
 
 if TYPE_CHECKING:
@@ -29,11 +28,12 @@ class Predict(TableStage):
     min_confidence: float | None
 
     name = "predict"
+    made_of = ("hyperred/extraction/rows.py", "cubere", *MENTIONS_MADE_OF)
+    libraries = ("torch", "transformers", "tokenizers")
     reads_by_part = ("articles", "link_targets", "known_items")
 
     def files(self) -> Iterable[Path]:
-        """The checkpoint, and all of the package, since a checkpoint names its class only as text."""
-        return [*(current(self.model, name) for name in (DESCRIPTION, WEIGHTS, ENCODER)), Path(cubere.__file__).parent]
+        return [current(self.model, name) for name in (DESCRIPTION, WEIGHTS, ENCODER)]
 
     def prepare(self) -> None:
         self.load()

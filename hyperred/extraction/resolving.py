@@ -22,6 +22,7 @@ from hyperred_build.mentions.sentences import sentence_rows
 from hyperred_build.mentions.stages import read_documents
 from hyperred_build.records.documents import Coreference, Document, Mention
 from hyperred_build.records.rows import Extent, MentionRow, SentenceRow
+from hyperred_build.settings import Settings
 from hyperred_build.verifier.facts import Verifier
 
 _Predicted = dict[int, list[Prediction]]
@@ -30,11 +31,14 @@ _Predicted = dict[int, list[Prediction]]
 
 @dataclass(frozen=True)
 class Resolve(TableStage):
+    settings: Settings
     coreference: Coreference
     verifier: Verifier
     has_ids: bool
 
     name = "resolve"
+    made_of = ("hyperred/extraction", "hyperred_build", "cubere/text", "cubere/abbreviations.py", "sql")
+    libraries = ("duckdb", "pystemmer", "stanza", "onnxruntime", "tokenizers")
     depends_on = ("threshold",)
     reads_by_part = ("articles", "link_targets", "known_items", "links", "predictions")
     reads_whole = ("lexicon", "statements", "labels")

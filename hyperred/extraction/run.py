@@ -30,6 +30,8 @@ from hyperred_build.pipeline.building import held, prepared
 from hyperred_build.pipeline.earlier import GRAPH_STAGES, has_every_item
 from hyperred_build.pipeline.joins import Index
 from hyperred_build.pipeline.migrations import RENAMED_TABLES, UpgradePages
+from hyperred_build.records.inputs import is_own_graph
+from hyperred_build.records.rows import counts_in_words
 
 
 @dataclass(frozen=True)
@@ -48,26 +50,26 @@ def extract(request: Request, execute: Executor = run_here) -> Extracted:
     require_training_extra()
     asked, settings = request.asked, request.settings
     given, before = _up_to_the_links(request)
-    is_own_graph = "equivalents" in given.files
-    if is_own_graph and request.format == "quickstatements":
+    is_own = is_own_graph(given.files)
+    if is_own and request.format == "quickstatements":
         raise BuildError(f"QuickStatements needs Wikidata's ids, and the graph of {asked.build} is your own.")
     predict = Predict(settings, asked.model.resolve(), asked.min_confidence)
     verifier = assembly.verifier(settings.model_copy(update={"out": asked.build}), reads_all=True)
     resolve = Resolve(settings, assembly.coreference(settings), verifier, bool(asked.build))
     is_whole = bool(asked.build and has_every_item(BuildFolder(asked.build)))
-    compare = Compare(settings, asked.new, is_own_graph, is_whole)
+    compare = Compare(settings, asked.new, is_own, is_whole)
     try:
         prepared([*before, resolve, predict])
         labels = FindLabels(settings, [*predict.load().relations, *predict.load().qualifiers])
         with held(BuildFolder(settings.folder)) as folder:
-            run = Run(folder, execute, given)
+            run = Run(folder, execute, given, describe=counts_in_words)
             run.run([*before, labels])
             # One model, in this process, fills a GPU or all the cores. Only a cluster's workers each load their own.
             run.execute = execute if settings.dask else run_here
             run.run([predict])
             run.execute = execute
             run.run([resolve, compare])
-            extracted = _write(request, run, is_wikidata=not is_own_graph)
+            extracted = _write(request, run, is_wikidata=not is_own)
             if not asked.work:
                 shutil.rmtree(folder.root, ignore_errors=True)
     except (BuildError, OSError, duckdb.Error):
@@ -104,9 +106,9 @@ def _up_to_the_links(request: Request) -> tuple[Tables, list[Stage[Any]]]:
     read = graph | tables_of(assembly.corpus(built).name)
     if description.hyperred_format == 1:
         return read, [UpgradePages(settings, description.is_sample), *linking]
-    if settings.linker != built.linker or any(description.code.get(each.name) != each.code() for each in linking):
+    if settings.linker != built.linker or any(description.code.get(stage.name) != stage.code() for stage in linking):
         return read, linking
-    return read | tables_of(*(each.name for each in linking)), []
+    return read | tables_of(*(stage.name for stage in linking)), []
 
 
 def _write(request: Request, run: Run, *, is_wikidata: bool) -> Extracted:

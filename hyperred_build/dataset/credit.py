@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from hyperred_build.dataset.report import Report
+from hyperred_build.records import inputs
 from hyperred_build.settings import Settings
 
 _ON_THE_HUB = re.compile(
@@ -25,7 +26,7 @@ class Credit(NamedTuple):
 def credit(report: Report, settings: Settings) -> Credit:
     """Claim no licence for the user's data that the user has not named."""
     is_own_corpus = "documents" in report.stages
-    is_own_graph = "equivalents" in report.stages.get("graph", {}).get("out", {})
+    is_own_graph = inputs.is_own_graph(report.stages.get("graph", {}).get("out", {}))
     corpus = "documents" if is_own_corpus else "hyperred's sample" if settings.is_sample else "Wikipedia"
     graph = " and a knowledge graph" if is_own_graph else "" if settings.is_sample else " and Wikidata"
     licences = [] if is_own_corpus else ["mit" if settings.is_sample else "cc-by-sa-4.0"]

@@ -17,7 +17,7 @@ from hyperred_build.engine.errors import BuildError, NoFacts
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.stage import Output, SqlStage
 from hyperred_build.engine.tables import Tables, arrow_table
-from hyperred_build.settings import Selection
+from hyperred_build.settings import Selection, Settings
 from hyperred_build.verifier.facts import FIRMLY_REJECTED_BELOW, UNSURE_BELOW, UNSURE_FROM
 
 _UNTIL_GROUPING = ("macros", "settled", "begin", "added", "labels", "holes", "duplicates", "caps", "pinned")
@@ -34,7 +34,19 @@ class _Inputs(Tables):
 
 
 class Select(SqlStage):
+    settings: Settings
+
     name = "select"
+    made_of = (
+        "hyperred_build/dataset",
+        "hyperred_build/records",
+        "hyperred_build/verifier",
+        "hyperred_build/english",
+        "cubere/data.py",
+        "cubere/text",
+        "cubere/abbreviations.py",
+        "sql/paper_labels.sql",
+    )
     depends_on = tuple(name for name in Selection.model_fields if name not in ("seed", "resplit"))
     reads_whole = (
         "alignments",

@@ -11,18 +11,16 @@ from duckdb import DuckDBPyConnection
 
 from hyperred_build.engine.contents import contents_hash
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.identity import code_identity
 
 
 class Collaborator:
-    """Its code, settings and files go into the fingerprints of the stage that holds it. It may hold others."""
+    """Its class, settings and files go into the fingerprints of the stage that holds it. It may hold others.
+
+    The stage's `made_of` names the packages that it uses.
+    """
 
     method: ClassVar[str]  # through which it does its work
     reads: ClassVar[tuple[str, ...]] = ()  # the tables that it asks its context about
-
-    def code(self) -> str:
-        kind: type = type(self)
-        return code_identity(kind, self.method)
 
     def identity(self) -> list[object]:
         """Return what decides its answers besides its code."""
@@ -39,10 +37,12 @@ class Collaborator:
 
 
 def plain_fields(holder: object) -> list[object]:
-    """Return the values of a dataclass's fields but its collaborators, with each path as a hash of its contents."""
-    values = [getattr(holder, each.name) for each in fields(holder) if each.compare] if is_dataclass(holder) else []
-    own = (value for value in values if not isinstance(value, Collaborator))
-    return [contents_hash(value) if isinstance(value, Path) else value for value in own]
+    """Return the values of a dataclass's fields but its settings and collaborators, with a path as a hash."""
+    if not is_dataclass(holder):
+        return []
+    values = [getattr(holder, field.name) for field in fields(holder) if field.compare and field.name != "settings"]
+    plain = (value for value in values if not isinstance(value, Collaborator))
+    return [contents_hash(value) if isinstance(value, Path) else value for value in plain]
 
 
 def collaborators_of(holder: object) -> Iterator[Collaborator]:

@@ -1,11 +1,13 @@
 """The ways in which a build's work can fail."""
 
+from cubere.errors import UserError
+
 BEYOND_THE_LIMIT = "beyond the limit on documents"
 """The reason under which `--limit` skips a document of any corpus."""
 
 
-class BuildError(Exception):
-    """The build cannot go on. The message names the cause and is shown without a traceback."""
+class BuildError(UserError):
+    """The build cannot go on."""
 
 
 class Skip(Exception):

@@ -17,11 +17,10 @@ from typing import TYPE_CHECKING, Any
 
 import loky
 
+from cubere.console import console
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.manifest import ShardRecord
-from hyperred_build.engine.progress import console
-from hyperred_build.engine.stage import Shard
-from hyperred_build.settings import Settings
+from hyperred_build.engine.stage import RunSettings, Shard
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -29,7 +28,7 @@ if TYPE_CHECKING:
 Executor = Callable[[Sequence[Shard[Any]]], Iterator[ShardRecord]]
 """Runs shards in any order, and yields each one's record as it finishes."""
 
-Executors = Callable[[Settings], AbstractContextManager[Executor]]
+Executors = Callable[[RunSettings], AbstractContextManager[Executor]]
 
 _DASK_SECONDS = 20
 _NEVER_RESTART = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}  # loky takes a worker that has loaded a model for one that leaks
@@ -44,7 +43,7 @@ def run_here(shards: Sequence[Shard[Any]]) -> Iterator[ShardRecord]:
     return map(Shard.run, shards)
 
 
-def executor_for(settings: Settings) -> AbstractContextManager[Executor]:
+def executor_for(settings: RunSettings) -> AbstractContextManager[Executor]:
     return dask_cluster(settings.dask) if settings.dask else process_pool(settings.worker_count)
 
 

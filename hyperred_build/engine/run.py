@@ -7,7 +7,7 @@ from typing import Any
 from hyperred_build.engine.executors import Executor, run_here
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts, ShardRecord
-from hyperred_build.engine.progress import stage_progress
+from hyperred_build.engine.progress import Describe, stage_progress
 from hyperred_build.engine.stage import Shard, Stage
 from hyperred_build.engine.tables import TableFile, Tables
 
@@ -19,6 +19,7 @@ class Run:
     folder: BuildFolder
     execute: Executor = run_here
     given: Tables = field(default_factory=lambda: Tables({}))  # tables that no stage wrote
+    describe: Describe = field(default=lambda _: [], kw_only=True)
     done: dict[str, list[ShardRecord]] = field(default_factory=dict)
     inputs: list[object] = field(default_factory=list)  # of every shard that was run or found finished
 
@@ -65,7 +66,7 @@ class Run:
             if (record := self.folder.finished(stage.name, shard.fingerprint)) and not record.failures
         }
         pending = {shard.fingerprint: shard for shard in shards if shard.fingerprint not in records}
-        with stage_progress(stage.name, records, len(pending)) as advance:
+        with stage_progress(stage.name, records, len(pending), self.describe) as advance:
             # Last first: only a dump's last segment can tell that it is truncated.
             for record in self.execute(list(pending.values())[::-1]):
                 records[record.fingerprint] = record

@@ -1,8 +1,6 @@
 """The shape of every stage: it lists its shards, and turns one shard into Parquet files."""
 
 import gc
-import hashlib
-import json
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,13 +18,11 @@ from duckdb import DuckDBPyConnection
 from hyperred_build.engine import database
 from hyperred_build.engine.collaborator import Collaborator, Context, collaborators_of, plain_fields
 from hyperred_build.engine.contents import contents_hash
+from hyperred_build.engine.fingerprints import class_files, json_hash, library_version, source_hashes, source_path
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.identity import code_identity
 from hyperred_build.engine.manifest import Counts, ShardRecord, WrittenFile
 from hyperred_build.engine.swap import flush_to_disk
-from hyperred_build.engine.tables import Tables, TableWriter, schema_of
-from hyperred_build.records.rows import TABLES
-from hyperred_build.settings import Settings
+from hyperred_build.engine.tables import Tables, TableWriter, schema_of, table_of
 
 ROW_GROUP = 100_000
 LEAST_MEMORY = 500_000_000
@@ -42,6 +38,24 @@ class Inputs(Protocol):
 InputsT = TypeVar("InputsT", bound=Inputs)
 
 
+class RunSettings(Protocol):
+    """All that the engine asks of the settings."""
+
+    @property
+    def folder(self) -> Path: ...
+
+    @property
+    def worker_count(self) -> int: ...
+
+    @property
+    def memory(self) -> int: ...
+
+    @property
+    def dask(self) -> str | None: ...
+
+    def model_dump(self, *, mode: str, include: set[str]) -> dict[str, Any]: ...
+
+
 class Output:
     """Collects one shard's tables and counts. Nothing is visible in the build until `commit`."""
 
@@ -52,7 +66,7 @@ class Output:
         self.failures = 0
         self._tables: dict[str, tuple[Path, TableWriter]] = {}
         self._finished: dict[str, tuple[Path, WrittenFile]] = {}
-        self._writers = {row_type: self._open(TABLES[row_type], schema_of(row_type)) for row_type in row_types}
+        self._writers = {row_type: self._open(table_of(row_type), schema_of(row_type)) for row_type in row_types}
 
     def add(self, rows: Iterable[object]) -> None:
         """Write each row to the table of its type."""
@@ -109,29 +123,52 @@ class Output:
 class Stage(ABC, Generic[InputsT]):
     """One step of the pipeline. It knows nothing of how or where its shards are run."""
 
-    settings: Settings = field(compare=False)  # only those of `depends_on` count
+    settings: RunSettings = field(compare=False)  # a stage that reads more of them says of which type they are
 
     name: ClassVar[str]
     depends_on: ClassVar[tuple[str, ...]] = ()  # the settings that change its output
     writes: ClassVar[tuple[type, ...]] = ()  # the types of the rows that it adds
+    made_of: ClassVar[tuple[str, ...]] = ("hyperred_build", "cubere", "sql")
+    """The packages, SQL folders and files that decide its output, besides its own file and `sql/<name>`."""
+    libraries: ClassVar[tuple[str, ...]] = ()  # those whose version can change its output
 
     @property
     def collaborators(self) -> list[Collaborator]:
         return list(collaborators_of(self))
 
+    def sources(self) -> list[Path]:
+        """Return the code, SQL and data files that it is made of."""
+        own_sql = source_path(f"sql/{self.name}")
+        paths = [*class_files(type(self)), *map(source_path, self.made_of)]
+        for collaborator in self.collaborators:
+            paths += class_files(type(collaborator))
+        return [*paths, own_sql] if own_sql.is_dir() else paths
+
     def code(self) -> str:
-        return " ".join([code_identity(type(self), "run", "writes"), *(each.code() for each in self.collaborators)])
+        """Return a hash of its sources, of which collaborators it has, and of the columns that it writes."""
+        kinds = [type(part).__name__ for part in (self, *self.collaborators)]
+        columns = [str(schema_of(row_type)) for row_type in self.writes]
+        return json_hash([source_hashes(self.sources()), kinds, columns])
 
     def files(self) -> Iterable[Path]:
         """List the models and the user's own data files that `run` reads. By default, those of `depends_on`."""
-        return [value for name in self.depends_on if isinstance(value := getattr(self.settings, name), Path)]
+        values = (getattr(self.settings, name) for name in self.depends_on)
+        return [value for value in values if isinstance(value, Path)]
 
     @cached_property
-    def identity(self) -> list[object]:
-        """All that decides the output besides a shard's inputs."""
-        settings = self.settings.model_dump(mode="json", include=set(self.depends_on))
-        handed = [*plain_fields(self), *(each.identity() for each in self.collaborators)]
-        return [self.name, self.code(), settings, *map(contents_hash, self.files()), *handed]
+    def identity(self) -> str:
+        """A hash of all that decides the output besides a shard's inputs."""
+        return json_hash(
+            {
+                "name": self.name,
+                "code": self.code(),
+                "libraries": [library_version(name) for name in self.libraries],
+                "settings": self.settings.model_dump(mode="json", include=set(self.depends_on)),
+                "files": [contents_hash(path) for path in self.files()],
+                "fields": plain_fields(self),
+                "collaborators": [collaborator.identity() for collaborator in self.collaborators],
+            }
+        )
 
     def prepare(self) -> None:
         """Raise BuildError now, before any long work, if this stage is bound to fail."""
@@ -152,22 +189,25 @@ class TableStage(Stage[Tables]):
 
     reads_by_part: ClassVar[tuple[str, ...]] = ()
     reads_whole: ClassVar[tuple[str, ...]] = ()
+    libraries: ClassVar[tuple[str, ...]] = ("duckdb",)
+
+    def sources(self) -> list[Path]:
+        return [*super().sources(), source_path("sql/macros.sql")]
 
     def shards(self, tables: Tables) -> Iterable[Tables]:
-        for each in self.collaborators:
-            each.begin(BuildFolder(self.settings.folder), tables.count(self.reads_by_part[0]))
-        asked = (name for each in self.collaborators for name in each.reads)
-        whole = {name: tables.files[name] for name in (*self.reads_whole, *asked)}
-        parts = zip(*(tables.files[name] for name in self.reads_by_part), strict=True) if self.reads_by_part else [()]
-        return [
-            Tables(whole | {name: [file] for name, file in zip(self.reads_by_part, part, strict=True)})
-            for part in parts
-        ]
+        read_whole = list(self.reads_whole)
+        for collaborator in self.collaborators:
+            collaborator.begin(BuildFolder(self.settings.folder), tables.count(self.reads_by_part[0]))
+            read_whole += collaborator.reads
+        whole = Tables({name: tables.files[name] for name in read_whole})
+        if not self.reads_by_part:
+            return [whole]
+        return [whole | part for part in tables.parts(self.reads_by_part)]
 
     def check(self, shards: Iterable[tuple[Tables, ShardRecord]]) -> None:
         records = [record for _, record in shards]
-        for each in self.collaborators:
-            each.check(sum(record.failures for record in records), Counts.total(records).read["articles"])
+        for collaborator in self.collaborators:
+            collaborator.check(sum(record.failures for record in records), Counts.total(records).read["articles"])
 
     @contextmanager
     def context(self, inputs: Tables, output: Output) -> Iterator[Context]:
@@ -218,9 +258,7 @@ class Shard(Generic[InputsT]):
 
     @cached_property
     def fingerprint(self) -> str:
-        with _rare_garbage_collection():
-            described = json.dumps([*self.stage.identity, self.inputs.identity], sort_keys=True)
-        return hashlib.sha256(described.encode()).hexdigest()[:32]
+        return json_hash([self.stage.identity, self.inputs.identity])
 
     def run(self) -> ShardRecord:
         output = Output(self.folder, self.stage.writes, self.among)
@@ -231,7 +269,7 @@ class Shard(Generic[InputsT]):
 
 @contextmanager
 def _rare_garbage_collection() -> Iterator[None]:
-    """Rows and syntax trees form no cycles. Looking for some as often as Python does takes a tenth of a build."""
+    """Rows form no cycles. Looking for some as often as Python does takes a tenth of a build."""
     usual = gc.get_threshold()
     gc.set_threshold(100_000)
     try:

@@ -1,16 +1,34 @@
 """Parquet tables: the files of finished stages, and the writer of new ones."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 BATCH_ROWS = 20_000
+
+RowType = TypeVar("RowType", bound=type)
+
+_TABLE = "__table__"
+
+
+def rows_of(table: str) -> Callable[[RowType], RowType]:
+    """Return a decorator that makes a class the row of this table."""
+
+    def decorate(row_type: RowType) -> RowType:
+        setattr(row_type, _TABLE, table)
+        return row_type
+
+    return decorate
+
+
+def table_of(row_type: type) -> str:
+    return str(getattr(row_type, _TABLE))
 
 
 class TableFile(NamedTuple):
@@ -35,6 +53,11 @@ class Tables:
     def among(self, *names: str) -> "Tables":
         """Return those of these tables that there are."""
         return Tables({name: self.files[name] for name in names if name in self.files})
+
+    def parts(self, names: Sequence[str]) -> Iterator["Tables"]:
+        """Yield these tables one part of the corpus at a time."""
+        for files in zip(*(self.files[name] for name in names), strict=True):
+            yield Tables({name: [file] for name, file in zip(names, files, strict=True)})
 
     def count(self, name: str) -> int:
         return sum(pq.read_metadata(file.path).num_rows for file in self.files[name])

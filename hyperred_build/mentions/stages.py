@@ -12,6 +12,17 @@ from hyperred_build.mentions.sentences import sentence_rows
 from hyperred_build.mentions.services import trained
 from hyperred_build.records.documents import Coreference, Document, EditorLink, KnownItem, Linker, Mention
 from hyperred_build.records.rows import Link, MentionRow, Section, SentenceRow
+from hyperred_build.settings import Settings
+
+MENTIONS_MADE_OF = (
+    "hyperred_build/mentions",
+    "hyperred_build/english",
+    "hyperred_build/records",
+    "cubere/text",
+    "cubere/abbreviations.py",
+    "sql/gazetteer",
+    "sql/known_items.sql",
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,8 @@ class LinkItems(TableStage):
     linker: Linker
 
     name = "link"
+    made_of = MENTIONS_MADE_OF
+    libraries = ("duckdb", "pystemmer")
     reads_by_part = ("articles", "link_targets", "known_items")
     writes = (Link,)
 
@@ -35,9 +48,12 @@ class LinkItems(TableStage):
 class Tag(TableStage):
     """Add dates, numbers, strings and pronouns to the links of the documents that passed the gate."""
 
+    settings: Settings
     coreference: Coreference
 
     name = "tag"
+    made_of = MENTIONS_MADE_OF
+    libraries = ("duckdb", "pystemmer", "spacy", "stanza")
     depends_on = ("spacy_model",)
     reads_by_part = ("open_articles", "articles", "link_targets", "known_items", "linked_items")
     writes = (SentenceRow, MentionRow)

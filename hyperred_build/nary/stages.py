@@ -44,6 +44,8 @@ class NarySettings(Settings):
 class NarySqlStage(SqlStage):
     settings: NarySettings = field(compare=False)
 
+    made_of = ("hyperred_build/nary", "hyperred_build/dataset/groups.py", "sql/nary/macros.sql")
+
     @contextmanager
     def connect(self, inputs: Tables, output: Output, **variables: Any) -> Iterator[DuckDBPyConnection]:
         variables |= {"seed": self.settings.seed, "negatives": self.settings.negatives_per_fact, **BOUNDS}
@@ -146,6 +148,8 @@ class Parse(TableStage):
     settings: NarySettings = field(compare=False)
 
     name = "nary/parse"
+    made_of = ("hyperred_build/nary", "cubere/nary/data.py", "cubere/text")
+    libraries = ("duckdb", "spacy")
     depends_on = ("parser",)
     reads_by_part = ("paragraphs",)
     reads_whole = ("nary_examples",)

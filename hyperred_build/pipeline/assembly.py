@@ -20,6 +20,7 @@ from hyperred_build.pipeline.earlier import ReuseGraph, names_a_build
 from hyperred_build.pipeline.joins import Align, Candidates, Gate, Index
 from hyperred_build.pipeline.own_classes import OwnCoreference, OwnLinker, OwnVerifier
 from hyperred_build.records.documents import Coreference, Linker
+from hyperred_build.records.inputs import Corpus, Graph
 from hyperred_build.settings import OwnClass, Settings
 from hyperred_build.verifier.facts import Verifier
 from hyperred_build.verifier.learned import LearnedVerifier
@@ -45,17 +46,18 @@ def stages(settings: Settings) -> list[Stage[Any]]:
 
 
 def reading(settings: Settings) -> list[Stage[Any]]:
-    """A corpus writes `pages` and `redirects`. A graph writes `items` and its tables of edges and of records."""
-    return [*([Fetch(settings)] if settings.is_live else []), corpus(settings), graph(settings)]
+    """Return the stages that read the inputs."""
+    readers: list[Stage[Any]] = [corpus(settings), graph(settings)]
+    return [Fetch(settings), *readers] if settings.is_live else readers
 
 
-def corpus(settings: Settings) -> Stage[Any]:
+def corpus(settings: Settings) -> Corpus[Any]:
     if settings.documents:
         return ReadDocuments(settings)
     return ReadWikipedia(settings, has_addresses=not settings.is_sample)
 
 
-def graph(settings: Settings) -> Stage[Any]:
+def graph(settings: Settings) -> Graph[Any]:
     if not settings.graph:
         return ReadWikidata(settings)
     return ReuseGraph(settings) if names_a_build(settings) else ReadGraph(settings)
@@ -63,7 +65,7 @@ def graph(settings: Settings) -> Stage[Any]:
 
 def linking(settings: Settings) -> list[Stage[Any]]:
     return [
-        Index(settings, is_own_corpus=bool(settings.documents)),
+        Index(settings, is_own_corpus=corpus(settings).is_own),
         Candidates(settings),
         LinkItems(settings, linker(settings)),
     ]

@@ -17,10 +17,11 @@ from hyperred_build.engine.progress import console, warn
 from hyperred_build.engine.run import Run
 from hyperred_build.engine.stage import Stage
 from hyperred_build.pipeline import assembly
-from hyperred_build.pipeline.earlier import has_every_item, reads_every_item
+from hyperred_build.pipeline.earlier import has_every_item
 from hyperred_build.pipeline.inputs import input_files, refuse_replacement, require_inputs
 from hyperred_build.pipeline.migrations import migrate, migrated_settings
 from hyperred_build.pipeline.plan import Plan
+from hyperred_build.records.rows import counts_in_words
 from hyperred_build.settings import Settings
 from hyperred_build.verifier.taught import migrate_taught
 from hyperred_build.wikimedia.dumps.cuts import delete_other_indexes
@@ -38,8 +39,9 @@ def build(plan: Plan, execute: Executor = run_here) -> Report:
         if description.shards:
             refuse_replacement(description, settings)
         description.inputs = input_files(settings)
-        description.has_every_item = reads_every_item(settings)
-        report = _finish(run := Run(folder, execute), description, plan, stages)
+        description.has_every_item = assembly.graph(settings).has_every_item()
+        run = Run(folder, execute, describe=counts_in_words)
+        report = _finish(run, description, plan, stages)
         delete_other_indexes(folder, run.inputs)
         return report
 
@@ -52,7 +54,7 @@ def export(plan: Plan) -> Report:
     with held(BuildFolder(plan.settings.folder)) as folder:
         description = folder.require_finished()
         *reused, verify, select = assembly.stages(plan.settings)
-        run = Run(folder)
+        run = Run(folder, describe=counts_in_words)
         run.reuse(reused, description.shards)
         description.has_every_item = has_every_item(folder)
         obstacle = _obstacle_to_verifying(verify, plan.settings, description)
@@ -88,7 +90,7 @@ def following(settings: Settings, stages: Stages, execute: Executor = run_here) 
     prepared(stages)
     with held(BuildFolder(settings.folder)) as folder:
         description = folder.require_finished()
-        run = Run(folder, execute, ledger.gather(folder, settings, description.settings))
+        run = Run(folder, execute, ledger.gather(folder, settings, description.settings), describe=counts_in_words)
         run.reuse(assembly.reading(settings), description.shards)
         if _changed(linking := assembly.linking(settings), description):
             stages = [*prepared(linking), *stages]

@@ -8,10 +8,11 @@ from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts, ShardRecord, WrittenFile
 from hyperred_build.engine.progress import warn
-from hyperred_build.engine.stage import Output, Stage
+from hyperred_build.engine.stage import Output
 from hyperred_build.engine.tables import Tables
 from hyperred_build.own.records import is_table
 from hyperred_build.pipeline.migrations import RENAMED_TABLES
+from hyperred_build.records.inputs import Graph, is_own_graph
 from hyperred_build.settings import Settings
 
 GRAPH_STAGES = ("wikidata", "graph")
@@ -26,8 +27,9 @@ class EarlierShard(NamedTuple):
         return {table: file.digest for table, (_, file) in self.files.items()}
 
 
-class ReuseGraph(Stage[EarlierShard]):
+class ReuseGraph(Graph[EarlierShard]):
     name = "graph"
+    made_of = ()
 
     def prepare(self) -> None:
         earlier_shards(self.settings)
@@ -44,6 +46,9 @@ class ReuseGraph(Stage[EarlierShard]):
         elif has_every_item(source) is False:
             warn(f"{named} was built live, so it holds only the part of Wikidata that its own articles needed.")
         return earlier_shards(self.settings)
+
+    def has_every_item(self) -> bool | None:
+        return has_every_item(_source(self.settings))
 
     def run(self, inputs: EarlierShard, output: Output) -> None:
         output.counts.read, output.counts.dropped = inputs.counts.read, inputs.counts.dropped
@@ -62,19 +67,17 @@ def earlier_shards(settings: Settings) -> list[EarlierShard]:
     return [_shard(folder, record) for record in folder.require_shards(stage, shards[stage])]
 
 
-def reads_every_item(settings: Settings) -> bool | None:
-    """Tell whether a build with these settings has its graph whole, and not just the part that a live build fetched."""
-    return has_every_item(_source(settings)) if names_a_build(settings) else not settings.fetches_wikidata
-
-
 def has_every_item(folder: BuildFolder) -> bool | None:
-    """Tell the same of a finished build. One that does not record it is asked for its source, and None means gone."""
+    """Return whether a finished build has its graph whole, and not just the part that a live build fetched.
+
+    One that does not record it is asked for its source, and None means that the source is gone.
+    """
     description = folder.require_finished()
     if description.has_every_item is not None:
         return description.has_every_item
     if "wikidata" in description.shards:
         return bool(description.settings["wikidata"])
-    if any("equivalents" in record.files for record in folder.require_shards("graph", description.shards["graph"])):
+    if any(is_own_graph(record.files) for record in folder.require_shards("graph", description.shards["graph"])):
         return True
     source = BuildFolder(Path(description.settings["graph"][0]))
     return has_every_item(source) if source.is_finished() and source != folder else None

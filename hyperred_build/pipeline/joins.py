@@ -12,6 +12,7 @@ from hyperred_build.engine.progress import warn
 from hyperred_build.engine.stage import Output, SqlStage
 from hyperred_build.engine.tables import Tables, schema_of
 from hyperred_build.english.units import MUST_BE_WRITTEN, ONE
+from hyperred_build.records.inputs import is_own_graph
 from hyperred_build.records.rows import Equivalent
 from hyperred_build.records.vocabulary import MEANINGS
 
@@ -23,6 +24,7 @@ class Index(SqlStage):
     is_own_corpus: bool = False
 
     name = "index"
+    made_of = ("hyperred_build/records/vocabulary.py", "sql/paper_labels.sql")
     reads_whole = ("pages", "redirects", "items", "property_records", "edges", "statement_records")
     defines = ("meanings", "superseded", "titles", "subjects", "related", "lexicon", "statements", "properties")
 
@@ -31,11 +33,11 @@ class Index(SqlStage):
         return [inputs | tables.among("equivalents", "earlier_lexicon") for inputs in super().shards(tables)]
 
     def run(self, inputs: Tables, output: Output) -> None:
-        is_own_graph = "equivalents" in inputs.files
-        with self.connect(inputs, output, is_own_corpus=self.is_own_corpus, is_own_graph=is_own_graph) as connection:
+        is_own = is_own_graph(inputs.files)
+        with self.connect(inputs, output, is_own_corpus=self.is_own_corpus, is_own_graph=is_own) as connection:
             connection.execute(sql("paper_labels"))
             connection.register("vocabulary", pa.table({"id": list(MEANINGS), "meaning": list(MEANINGS.values())}))
-            if not is_own_graph:
+            if not is_own:
                 connection.register("equivalents", schema_of(Equivalent).empty_table())
             connection.execute("CREATE VIEW IF NOT EXISTS earlier_lexicon AS SELECT '' AS item_id LIMIT 0")
             self.define_tables(connection, output)
@@ -58,6 +60,7 @@ class Candidates(SqlStage):
     """Give each article the items that it may mention."""
 
     name = "candidates"
+    made_of = ()
     reads_by_part = ("pages",)
     reads_whole = ("superseded", "titles", "subjects", "related", "lexicon")
     defines = ("articles", "link_targets", "known_items")
@@ -67,6 +70,7 @@ class Gate(SqlStage):
     """Find the articles in which a statement could still align. Only they are tagged further."""
 
     name = "gate"
+    made_of = ()
     reads_by_part = ("articles", "links", "known_items")
     reads_whole = ("statements", "lexicon")
     defines = ("open_articles", "linked_items")
@@ -76,6 +80,7 @@ class Align(SqlStage):
     """Align statements with sentences by the paper's rule."""
 
     name = "align"
+    made_of = ("hyperred_build/english/units.py", "hyperred_build/english/units.toml")
     reads_by_part = ("sentences", "mentions")
     reads_whole = ("statements", "meanings")
     defines = ("placements", "alignments")

@@ -19,8 +19,6 @@ from hyperred_build.mentions.references.pronouns import PRONOUN, pronoun_mention
 from hyperred_build.records.documents import Coreference, Document, Linker, Mention
 from hyperred_build.settings import OwnClass
 from hyperred_build.verifier.facts import AlignedFact, Assessment, Verifier
-from hyperred_build.verifier.learned import LearnedVerifier
-from hyperred_build.verifier.linear import QuickVerifier
 
 
 @dataclass(frozen=True)
@@ -89,10 +87,6 @@ class OwnCoreference(_OwnTagger, Coreference):
 
 @dataclass(frozen=True)
 class OwnVerifier(_Own, Verifier):
-    def code(self) -> str:
-        """The user's may call the shipped verifiers, so they are fingerprinted too."""
-        return " ".join([super().code(), LearnedVerifier().code(), QuickVerifier().code()])
-
     def prepare(self) -> None:
         super().prepare()
         for held in getattr(self._instance, "__dict__", {}).values():

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from hyperred_build.engine.tables import rows_of
+
 Kind = Literal["item", "time", "quantity", "string"]
 
 
@@ -24,6 +26,7 @@ class Section(NamedTuple):
     heading: str
 
 
+@rows_of("pages")
 class Page(NamedTuple):
     """A document as its corpus gives it. Offsets count the characters of `text`."""
 
@@ -41,11 +44,13 @@ class Page(NamedTuple):
     origin: str  # the part of the input that it came from
 
 
+@rows_of("redirects")
 class Redirect(NamedTuple):
     title: str
     target: str
 
 
+@rows_of("property_records")
 class Property(NamedTuple):
     property_id: str
     name: str | None
@@ -53,6 +58,7 @@ class Property(NamedTuple):
     description: str | None
 
 
+@rows_of("equivalents")
 class Equivalent(NamedTuple):
     """A property or an item of a user's graph, and the one of Wikidata's that means the same."""
 
@@ -61,6 +67,7 @@ class Equivalent(NamedTuple):
 
 
 # The dump yields many millions of the next four. Structs are quicker to make, and the garbage collector skips them.
+@rows_of("items")
 class Item(Struct, frozen=True, gc=False):
     item_id: str
     title: str | None
@@ -70,6 +77,7 @@ class Item(Struct, frozen=True, gc=False):
     died: str | None
 
 
+@rows_of("edges")
 class Edge(Struct, frozen=True, gc=False):
     """An item-valued statement, with or without qualifiers, of an item that has an article."""
 
@@ -78,6 +86,7 @@ class Edge(Struct, frozen=True, gc=False):
     tail_id: str
 
 
+@rows_of("literal_edges")
 class LiteralEdge(Struct, frozen=True, gc=False):
     """The same with a time or a quantity as its tail."""
 
@@ -88,6 +97,7 @@ class LiteralEdge(Struct, frozen=True, gc=False):
     tail_unit: str | None
 
 
+@rows_of("partly_read")
 class PartlyRead(Struct, frozen=True, gc=False):
     """A statement of an item with an article that the other tables lack, being deprecated, or lack a qualifier of."""
 
@@ -96,6 +106,7 @@ class PartlyRead(Struct, frozen=True, gc=False):
     tail_id: str
 
 
+@rows_of("statement_records")
 class Statement(Struct, frozen=True, gc=False):
     """A statement with one value of one of its qualifiers."""
 
@@ -115,6 +126,7 @@ class Statement(Struct, frozen=True, gc=False):
     value_unit: str | None
 
 
+@rows_of("links")
 class Link(NamedTuple):
     """Characters of a document that name an item."""
 
@@ -126,6 +138,7 @@ class Link(NamedTuple):
     closeness: float
 
 
+@rows_of("sentences")
 class SentenceRow(NamedTuple):
     sentence_id: str
     page_id: int
@@ -138,6 +151,7 @@ class SentenceRow(NamedTuple):
     section: str | None
 
 
+@rows_of("mentions")
 class MentionRow(NamedTuple):
     sentence_id: str
     start: int  # in tokens
@@ -154,27 +168,12 @@ class MentionRow(NamedTuple):
     period: int | None  # the first token of the range of which a date is one end
 
 
+@rows_of("scores")
 class Score(NamedTuple):
     fact_id: str
     score: float  # the probability that the sentence states the fact
     reason: str  # the likeliest reason why it does not
 
-
-TABLES: dict[type, str] = {
-    Page: "pages",
-    Redirect: "redirects",
-    Item: "items",
-    Property: "property_records",
-    Equivalent: "equivalents",
-    Edge: "edges",
-    LiteralEdge: "literal_edges",
-    PartlyRead: "partly_read",
-    Statement: "statement_records",
-    Link: "links",
-    SentenceRow: "sentences",
-    MentionRow: "mentions",
-    Score: "scores",
-}
 
 COUNTED: dict[str, tuple[str, str]] = {
     "pages": ("document", "documents"),

@@ -5,9 +5,6 @@ import pytest
 import hyperred
 from hyperred.cli import main
 from hyperred.extraction import formats
-from hyperred.extraction.predicting import Predict
-from hyperred.extraction.resolving import Resolve
-from hyperred_build.engine.identity import reached_by
 from tests.world import build
 
 TEXT, FACT = "Ada Vey won the Heron Medal in 1960.", "Ada Vey | award | Heron Medal | when | 1960"
@@ -27,12 +24,10 @@ def test_a_stopped_run_leaves_the_earlier_output_and_resumes(extract, model, tmp
     assert {path.name for path in tmp_path.iterdir()} == {"model", "in.jsonl", "out.jsonl"}
 
 
-def test_other_weights_or_code_are_not_taken_for_the_same(extract, model, tmp_path):
+def test_other_weights_are_not_taken_for_the_same(extract, model, tmp_path):
     assert extract([TEXT], FACT, work=tmp_path / "work")
     (model.folder / "model.safetensors").write_text("retrained")
     assert not extract([TEXT], work=tmp_path / "work")
-    assert any(source.startswith("def _periods") for source in reached_by(Resolve, "run"))
-    assert any(path.name == "cubere" for path in Predict(None, model.folder, None).files())
 
 
 @pytest.mark.parametrize(

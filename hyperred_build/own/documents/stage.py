@@ -13,7 +13,7 @@ from hyperred_build.engine.errors import BEYOND_THE_LIMIT, BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts, ShardRecord
 from hyperred_build.engine.progress import warn
-from hyperred_build.engine.stage import Output, Stage
+from hyperred_build.engine.stage import Output
 from hyperred_build.engine.tables import Tables
 from hyperred_build.own.documents.files import (
     OTHER_KIND,
@@ -25,6 +25,7 @@ from hyperred_build.own.documents.files import (
 )
 from hyperred_build.own.documents.prose import from_markdown, from_text
 from hyperred_build.own.records import require_legible, tidy
+from hyperred_build.records.inputs import Corpus
 from hyperred_build.records.rows import Page, Redirect
 
 BATCH_CHARACTERS = 2_000_000
@@ -45,9 +46,12 @@ class Batch(NamedTuple):
         return [self.digest, self.dropped]
 
 
-class ReadDocuments(Stage[Batch]):
+class ReadDocuments(Corpus[Batch]):
     name = "documents"
+    made_of = ("hyperred_build/own", "cubere/text", "cubere/abbreviations.py")
+    libraries = ("markdown-it-py",)
     writes = (Page, Redirect)
+    is_own = True
 
     def prepare(self) -> None:
         for location in self.settings.documents:

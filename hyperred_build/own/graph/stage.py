@@ -12,13 +12,15 @@ from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts, ShardRecord
 from hyperred_build.engine.progress import warn
-from hyperred_build.engine.stage import Output, Stage
+from hyperred_build.engine.stage import Output
 from hyperred_build.engine.tables import Tables
+from hyperred_build.mentions.stages import MENTIONS_MADE_OF
 from hyperred_build.own.graph import notices
 from hyperred_build.own.graph.cells import Notation
 from hyperred_build.own.graph.register import Register
 from hyperred_build.own.graph.tables import COLUMNS, GraphTables
 from hyperred_build.own.records import require_legible
+from hyperred_build.records.inputs import Graph
 from hyperred_build.records.rows import Edge, Equivalent, Item, LiteralEdge, Property, Statement
 
 
@@ -31,10 +33,11 @@ class GraphFiles(NamedTuple):
         return [list(map(contents_hash, paths)) for paths in self]
 
 
-class ReadGraph(Stage[GraphFiles]):
+class ReadGraph(Graph[GraphFiles]):
     """One shard, since any row may name any entity."""
 
     name = "graph"
+    made_of = ("hyperred_build/own", "hyperred_build/wikimedia", *MENTIONS_MADE_OF)
     depends_on = ("date_order", "decimal_mark")
     writes = (Item, Property, Edge, LiteralEdge, Statement, Equivalent)
 

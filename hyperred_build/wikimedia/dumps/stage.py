@@ -14,6 +14,7 @@ from hyperred_build.engine.manifest import Counts, ShardRecord
 from hyperred_build.engine.progress import warn
 from hyperred_build.engine.stage import Stage
 from hyperred_build.engine.tables import Tables
+from hyperred_build.settings import Settings
 from hyperred_build.wikimedia.dumps.cuts import segments, with_gzip_index
 from hyperred_build.wikimedia.dumps.files import FORMATS, DumpFormat, choose_dumps
 from hyperred_build.wikimedia.dumps.segment import Segment
@@ -22,6 +23,7 @@ from hyperred_build.wikimedia.dumps.segment import Segment
 class DumpStage(Stage[Segment]):
     """A stage that is named after a format of dump, and after the setting that lists such files."""
 
+    settings: Settings
     must_yield: ClassVar[tuple[str, ...]]  # a file with no rows in any of these tables is not what it was taken for
 
     @property

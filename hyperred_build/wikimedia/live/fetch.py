@@ -13,6 +13,7 @@ from hyperred_build.engine.progress import console, warn
 from hyperred_build.engine.stage import Output, Stage
 from hyperred_build.engine.store import AnswerStore, open_store
 from hyperred_build.engine.tables import Tables
+from hyperred_build.settings import Settings
 from hyperred_build.wikimedia.contact import usable_contact
 from hyperred_build.wikimedia.dumps.files import WIKIDATA, WIKIPEDIA
 from hyperred_build.wikimedia.language import language_at, require_english
@@ -41,7 +42,10 @@ class Wanted(NamedTuple):
 class Fetch(Stage[Wanted]):
     """One shard, since all requests share one rate limit."""
 
+    settings: Settings
+
     name = "fetch"
+    made_of = ()  # it runs every time
 
     def prepare(self) -> None:
         if self.settings.is_live:

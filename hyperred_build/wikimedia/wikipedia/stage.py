@@ -10,7 +10,9 @@ from hyperred_build.engine.errors import BEYOND_THE_LIMIT, Skip
 from hyperred_build.engine.manifest import Counts
 from hyperred_build.engine.stage import Output
 from hyperred_build.engine.tables import Tables
+from hyperred_build.records.inputs import Corpus
 from hyperred_build.records.rows import Page, Redirect
+from hyperred_build.settings import Settings
 from hyperred_build.wikimedia.dumps.files import WIKIPEDIA, DumpFormat
 from hyperred_build.wikimedia.dumps.segment import Segment
 from hyperred_build.wikimedia.dumps.stage import DumpStage
@@ -31,12 +33,25 @@ class LimitedSegment(Segment):
 
 
 @dataclass(frozen=True)
-class ReadWikipedia(DumpStage):
+class ReadWikipedia(DumpStage, Corpus[Segment]):
+    settings: Settings
     has_addresses: bool = True  # the sample's articles are not Wikipedia's, and have none to credit
 
     name = "wikipedia"
+    made_of = (
+        "hyperred_build/wikimedia/wikipedia",
+        "hyperred_build/wikimedia/dumps",
+        "hyperred_build/english/templates.toml",
+        "hyperred_build/english/units.py",
+        "hyperred_build/english/units.toml",
+        "hyperred_build/records/titles.py",
+        "cubere/text/__init__.py",
+        "cubere/abbreviations.py",
+    )
+    libraries = ("mwparserfromhell", "babel")
     depends_on = ("templates", "sections")
     writes = (Page, Redirect)
+    is_own = False
     must_yield = ("pages", "redirects")
 
     @property

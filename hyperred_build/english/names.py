@@ -1,46 +1,28 @@
 """The words of names, reduced to roots, and the part that each plays in its name."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from hyperred_build.english.rules import pattern, words
 from hyperred_build.records.documents import KnownItem
 
-WORD = re.compile(r"[^\W_](?:\.(?<=[^\W\d_]\.)(?:[^\W\d_]\.){1,5}|[^\W_]*)")  # "F.C.", or letters and digits
-PREPOSITIONS = frozenset("of for to in on at".split())
-RANKS = frozenset("assistant deputy lieutenant shadow under vice".split())
-"""Words that make another thing of what they stand with: a deputy mayor is no mayor."""
+WORD = pattern("word")
+RANKS = words("ranks")
+VERB = pattern("verb").pattern
 
-VERB = (
-    r"(?:is|was|are|were|has|have|had|does|did|will|would|can|could|may|must|[a-z]+(?<!e)ed|bec[ao]me|beg[aiu]n|won"
-    r"|took|lost|made|held|went|came|got|grew|ran|saw|sold|fell|rose|left|led|met|drew|gave|kept|built|bought"
-    r"|split|sank)\b"
-)
-"""A finite verb, as far as its spelling shows."""
-
-_JOINERS = PREPOSITIONS | frozenset("the a an and or s de del di da do du la le van von".split())
-_ANOTHER_NOUN = re.compile(
-    rf"[ -](?!{VERB}|(?:[a-z]+(?:ly|ing|[^s]s)|{'|'.join(sorted(_JOINERS))}|also|now|still|then|later|first|again"
-    r"|itself|but|by|from|with|since|until|after|before|between|during|under|over|into|through|against|when|where|while"
-    r"|which|who|that|he|she|it)\b)[^\W\d]"
-)
-_HYPHENATED = re.compile(r"-(?![a-z]+(?:ed|ing)\b)[a-z]")
-_MOST_ALIASES, _MOST_WORDS = 30, 20
-_SPELLINGS = re.compile(r"(?<=\w\wo)u(?=r$)|(?<=\w{3}en)[cs](?=e$)|\.")  # labour, defence, F.C.
-_ENDINGS = re.compile(r"(?<=[a-z]{4})(?:[aeiy]|an|en|ese|ish|al|ic|or|er|(?:wo)?man|person|ship){0,3}s?$")
-_EDITION = re.compile(r"\d+(?:st|nd|rd|th)|\d{4}")
-_BRACKETS = re.compile(r"\([^()]*\)")
-_BREAK = re.compile(r"[,:–—]| - ")
+_MOST_ALIASES = 30
+_MOST_WORDS = 20
 _SLIGHT = 0.25
 
 
 @lru_cache(maxsize=200_000)
 def folded(word: str) -> str:
     """Return a word without its case and accents, in one spelling."""
-    letters = (each for each in unicodedata.normalize("NFKD", word) if not unicodedata.combining(each))
-    return _SPELLINGS.sub("", (word if word.isascii() else "".join(letters)).casefold())
+    if not word.isascii():
+        word = "".join(letter for letter in unicodedata.normalize("NFKD", word) if not unicodedata.combining(letter))
+    return pattern("variable_letters").sub("", word.casefold())
 
 
 @lru_cache(maxsize=200_000)
@@ -49,7 +31,9 @@ def root(word: str) -> str:
     plain = folded(word)
     if plain in RANKS:
         return "deputy" if plain == "vice" else plain
-    return "" if plain in _JOINERS else _ENDINGS.sub("", plain, 1)
+    if plain in words("joining_words"):
+        return ""
+    return pattern("derivation").sub("", plain, 1)
 
 
 def is_a_rank(word: str) -> bool:
@@ -59,12 +43,12 @@ def is_a_rank(word: str) -> bool:
 
 def ends_its_phrase(text: str, stop: int) -> bool:
     """Tell "the city had" and "the city's" from "the city council", where the noun only describes the next."""
-    return not _ANOTHER_NOUN.match(text, stop)
+    return not pattern("another_noun").match(text, stop)
 
 
 def opens_a_compound(text: str, stop: int) -> bool:
     """Tell "club" in "a club-record fee", which is no club. "An Orby-based firm" is still in Orby."""
-    return bool(_HYPHENATED.match(text, stop))
+    return bool(pattern("rest_of_a_compound").match(text, stop))
 
 
 class Name(NamedTuple):
@@ -81,36 +65,30 @@ class Name(NamedTuple):
 
 
 def parsed(text: str) -> Name | None:
-    text = _BRACKETS.sub("", text)
-    words = list(WORD.finditer(text))
-    if len(words) > _MOST_WORDS:
+    """Return a name as roots, or None if it has too many words or only joining ones."""
+    text = pattern("bracketed").sub("", text)
+    if len(WORD.findall(text)) > _MOST_WORDS:
         return None
-    parts: list[list[str]] = [[]]
-    prepositions = []
-    for before, word in zip([None, *words], words, strict=False):
-        is_break = word[0] in PREPOSITIONS or (before and _BREAK.search(text, before.end(), word.start()))
-        if is_break and parts[-1]:
-            parts.append([])
-            prepositions.append(word[0] if word[0] in PREPOSITIONS else None)
-        if root(word[0]):
-            parts[-1].append(word[0])
-    if not (content := [word for part in parts for word in part]):
+    parts, prepositions = _parts(text)
+    content = [word for part in parts for word in part]
+    if not content:
         return None
-    heads = [([word for word in part if not _is_a_tag(word)] or part)[-1] for part in parts if part]
-    is_proper = len(heads) == 1 and content[0][0].isupper()
-    weights = {
-        root(word): _SLIGHT if (word != heads[0] and _is_a_tag(word)) or (is_proper and word.islower()) else 1.0
-        for word in reversed(content)
-    }
+    heads = [_head(part) for part in parts if part]
+    has_one_part = len(heads) == 1
+    is_proper = has_one_part and content[0][0].isupper()
+    weights = {}
+    for word in reversed(content):
+        is_slight = (word != heads[0] and _is_a_tag(word)) or (is_proper and word.islower())
+        weights[root(word)] = _SLIGHT if is_slight else 1.0
     ends = content[0], content[-1]
-    editions = (word for word in content if _EDITION.fullmatch(word) and (word in ends or not word.isdigit()))
+    editions = (word for word in content if pattern("edition").fullmatch(word) and (word in ends or not word.isdigit()))
     return Name(
         weights,
         frozenset(map(folded, content)),
         first=next((root(word) for word in content if weights[root(word)] == 1), root(content[0])),
         head=root(heads[0]),
-        second_head=root(heads[1]) if len(heads) > 1 else None,
-        preposition=prepositions[0] if len(heads) > 1 else None,
+        second_head=None if has_one_part else root(heads[1]),
+        preposition=None if has_one_part else prepositions[0],
         required=frozenset(RANKS.intersection(weights).union(editions)),
     )
 
@@ -120,13 +98,36 @@ def names_of(item: KnownItem) -> tuple[Name, ...]:
     return _names_of(item.name, item.title, *item.aliases[:_MOST_ALIASES])
 
 
+def _parts(text: str) -> tuple[list[list[str]], list[str | None]]:
+    """Return a name's content words, cut at prepositions and marks, and the preposition at each cut."""
+    parts: list[list[str]] = [[]]
+    prepositions: list[str | None] = []
+    reached = 0
+    for word in WORD.finditer(text):
+        preposition = word[0] if word[0] in words("prepositions") else None
+        if parts[-1] and (preposition or pattern("break_in_a_name").search(text, reached, word.start())):
+            parts.append([])
+            prepositions.append(preposition)
+        if root(word[0]):
+            parts[-1].append(word[0])
+        reached = word.end()
+    return parts, prepositions
+
+
+def _head(part: list[str]) -> str:
+    return next((word for word in reversed(part) if not _is_a_tag(word)), part[-1])
+
+
 @lru_cache(maxsize=20_000)
 def _names_of(label: str | None, title: str | None, *aliases: str) -> tuple[Name, ...]:
     texts = list(dict.fromkeys(filter(None, (label, title, *aliases))))
-    names = [
-        name if text in (label, title) else name._replace(origin="alias") for text in texts if (name := parsed(text))
-    ]
-    guesses = filter(None, map(parsed, _suggested(texts[0], names[0]))) if names else ()
+    names = []
+    for text in texts:
+        if name := parsed(text):
+            names.append(name if text in (label, title) else name._replace(origin="alias"))
+    if not names:
+        return ()
+    guesses = filter(None, map(parsed, _suggested(texts[0], names[0])))
     return (*names, *(guess._replace(origin="guess", required=names[0].required) for guess in guesses))
 
 

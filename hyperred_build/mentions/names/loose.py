@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from hyperred_build.english.names import RANKS, WORD, Name, ends_its_phrase, folded, names_of, opens_a_compound, root
+from hyperred_build.english.rules import pattern
 from hyperred_build.mentions.names.phrases import Phrase, Wording
 from hyperred_build.records.documents import Coverage, Document, KnownItem, Mention
 
@@ -23,8 +24,7 @@ _DOUBT = 0.6
 _SILENT_HEADS = frozenset(map(root, "award member prize university".split()))
 """Heads that go without saying: one wins Best Picture, sits in the Senate and studies at Leeds."""
 _BEFORE_A_BARE_NOUN = re.compile(r"(?:\b(?:as|an?|the|is|was|been|bec[ao]m\w+|and|first|\w+ed|\d+\w\w)|,) \Z")
-_OF_A_COUNTRY = ("an", "ch", "ese", "ish")
-_BEFORE_A_PLACE = re.compile(r"\b(?:in|near) \Z")
+_BEFORE_A_PLACE = pattern("before_a_place")
 
 
 def with_loose_names(document: Document, named: Sequence[Mention]) -> list[Mention]:
@@ -141,7 +141,7 @@ def _closeness(wording: Wording, phrase: Phrase, name: Name, item: KnownItem) ->
     if not _fits(wording, phrase, name, item, shared, extra):
         return 0.0
     nearby = wording.roots[max(0, phrase.runs[0].start - _NEARBY) : phrase.runs[-1].stop + _NEARBY]
-    adjectives = {each[:3] for each in extra if written[each].endswith(_OF_A_COUNTRY)}  # Finnish, for Finland
+    adjectives = {each[:3] for each in extra if pattern("nationality").search(written[each])}  # Finnish, for Finland
     missing = {each: weight for each, weight in name.weights.items() if each not in shared}
     lacks = sum(weight / (2 if each in nearby or each[:3] in adjectives else 1) for each, weight in missing.items())
     common = 2 * sum(name.weights[each] for each in shared)

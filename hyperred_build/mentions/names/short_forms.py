@@ -18,13 +18,14 @@ from hyperred_build.english.proper import (
     openings,
     surnames,
 )
+from hyperred_build.english.rules import pattern
 from hyperred_build.mentions.names.spelling import Spelling
 from hyperred_build.records.documents import Coverage, Document, KnownItem, Mention
 
 _IN_BRACKETS = re.compile(
     r"\.? \((?:(?:the|hereafter|abbreviated|or),? )*(?:[\"“]([A-Z][\w &-]{1,30})[\"”]|([A-Z][\w&]+))[),;]"
 )
-_BEFORE_A_PLACE = re.compile(r"\b(?:[Ii]n|[Nn]ear) \Z")
+_BEFORE_A_PLACE = pattern("before_a_place")
 _BEFORE_NO_PERSON = re.compile(r"\b(?:[Ii]n|[Nn]ear|[Tt]he|St\.?|Saint) \Z")
 _NO_NAME = ORDINARY | TITLES
 _MOST_WORDS, _MOST_NAMINGS = 4, 50
@@ -58,7 +59,7 @@ def short_forms(document: Document, named: Sequence[Mention], subject: str | Non
             if not (form == text[name.start : name.stop] and any(each.is_personal for each in namings[form])):
                 namings[form].append(_Naming(name.start, name.value, is_personal))
     for stranger in PERSONAL_NAME.finditer(text) if namings else ():
-        *given, last = re.sub(r"['’]s$", "", stranger[0]).split()
+        *given, last = pattern("possessive").sub("", stranger[0]).split()
         is_a_word = folded(given[-1]) in _NO_NAME and "." not in given[-1]
         is_named = known.at[stranger.start() + len(" ".join(given)) + 1] or is_a_word
         if last in namings and not is_named and not spelling.may_be_a_common_word(stranger.start(), " ".join(given)):

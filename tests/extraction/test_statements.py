@@ -112,6 +112,7 @@ def test_known_never_claims_that_what_was_not_read_is_lacking(extract, build_wit
     old = build_without("literal_edges")
     description = json.loads((old / "build.json").read_text())
     description["settings"] |= {"wikipedia": [], "wikidata": [], "category": ["Mayors"]}
+    description["has_every_item"] = False
     (old / "build.json").write_text(json.dumps(description))
     found = verdicts(extract([*CASES, STRANGER], *FACTS, *HER_FACTS, build=old))
     unread = ["Orby had a population of 3,400 in 1960.", "Orby had a population of 1,750 in 1960."]

@@ -143,7 +143,7 @@ class World:
 
     def spread(self, shards):
         """Pad the pages below their introductions until the dump has this many shards."""
-        padding = "\n== More ==\n" + "x" * (shards * 2_000_000 // len(self.pages) - 2_000)
+        padding = "\n== More ==\n" + "x" * (shards * 290_000 // len(self.pages))
         self.pages = [text.replace("</text>", f"{padding}</text>") for text in self.pages]
 
     def write(self):

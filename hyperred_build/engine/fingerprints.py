@@ -16,12 +16,14 @@ def json_hash(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
 
 
+@cache
 def source_path(name: str) -> Path:
     """Return where a file or folder of the repository, such as `cubere/text` or `sql/align`, is installed."""
     package, _, rest = name.partition("/")
     return Path(str(SQL if package == "sql" else files(package)), rest)
 
 
+@cache
 def class_files(kind: type) -> list[Path]:
     """Return the files that define a stage's or a collaborator's class and its bases, but for the engine's own."""
     bases = (base for base in kind.__mro__ if base.__module__.startswith("hyperred"))

@@ -218,7 +218,7 @@ class TableStage(Stage[Tables]):
 
     def connect(self, inputs: Tables, output: Output, **variables: Any) -> AbstractContextManager[DuckDBPyConnection]:
         workers = self.settings.worker_count
-        sharing = workers if self.reads_by_part else 1
+        sharing = min(workers, output.shards)
         return database.connect(
             inputs,
             spill=output.folder.scratch_path(),

@@ -120,6 +120,7 @@ def test_an_edit_to_a_data_file_changes_the_code_of_the_stages_made_of_it(tmp_pa
     before = {tested.name: tested.code() for tested in assembly.stages(WIKIPEDIA)}
     shutil.copytree(source_path("sql"), tmp_path / "sql")
     monkeypatch.setattr(fingerprints, "SQL", tmp_path / "sql")
+    monkeypatch.setattr(stage, "source_path", source_path.__wrapped__)
     (tmp_path / "sql/align/new.sql").write_text("SELECT 1")
     changed = {tested.name for tested in assembly.stages(WIKIPEDIA) if tested.code() != before[tested.name]}
     assert changed - {"verify"} == {"align"}

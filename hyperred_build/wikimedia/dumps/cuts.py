@@ -16,11 +16,15 @@ from hyperred_build.wikimedia.dumps.segment import Segment
 _SMALLEST_SEGMENT = 2_000_000
 _SEGMENTS_A_FILE = 64
 
+_SMALLEST_PART = 280_000
+_PARTS_A_FILE = 16
+"""A small corpus is cut finer, to fill the workers. Each part scans the graph's tables, so not into many more."""
+
 
 def segments(path: Path, kind: DumpFormat) -> list[Segment]:
     """Cut a file evenly, at the offsets of its index if it has one. The number of workers plays no part."""
     status = path.stat()
-    length = min(max(status.st_size // _SEGMENTS_A_FILE, _SMALLEST_SEGMENT), kind.largest_segment)
+    length = _segment_length(status.st_size, kind)
     cuts = [0]
     for offset in _stream_offsets(path) or range(0, status.st_size, length):
         if cuts[-1] + length <= offset < status.st_size:
@@ -30,6 +34,13 @@ def segments(path: Path, kind: DumpFormat) -> list[Segment]:
     return [
         Segment(path, *cut, status.st_size, status.st_mtime_ns, opening) for cut in pairwise([*cuts, status.st_size])
     ]
+
+
+def _segment_length(size: int, kind: DumpFormat) -> int:
+    count = min(size // _SMALLEST_SEGMENT, _SEGMENTS_A_FILE)
+    if kind.is_corpus:
+        count = max(count, min(size // _SMALLEST_PART, _PARTS_A_FILE))
+    return min(size // max(count, 1) + 1, kind.largest_segment)
 
 
 def with_gzip_index(parts: list[Segment], folder: BuildFolder, threads: int) -> list[Segment]:
@@ -48,7 +59,7 @@ def with_gzip_index(parts: list[Segment], folder: BuildFolder, threads: int) -> 
 
 def delete_other_indexes(folder: BuildFolder, inputs: Iterable[object]) -> None:
     """Keep the indexes of the files that a finished build read. The tables of any other are gone too."""
-    used = {each.gzip_index for each in inputs if isinstance(each, Segment)}
+    used = {segment.gzip_index for segment in inputs if isinstance(segment, Segment)}
     for index in set(folder.gzip_indexes.glob("[0-9a-f]" * 32)) - used:
         index.unlink()
 

@@ -23,6 +23,7 @@ class DumpFormat:
     opening: re.Pattern[bytes]
     largest_segment: int  # compressed bytes
     fetched_name: str  # of the file that a live build writes
+    is_corpus: bool = False  # so that each segment is a part for all the later stages
 
 
 WIKIPEDIA = DumpFormat(
@@ -32,6 +33,7 @@ WIKIPEDIA = DumpFormat(
     re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*<mediawiki", re.DOTALL),
     64_000_000,
     "wikipedia.xml",
+    is_corpus=True,
 )
 WIKIDATA = DumpFormat(
     "wikidata",

@@ -1,13 +1,12 @@
 """What a build shows while it runs."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 
 from cubere.console import LOG_INTERVAL, console, duration, every, progress_of, warn
 from hyperred_build.engine.manifest import Counts, ShardRecord
 
-__all__ = ["Describe", "TimeLeft", "console", "duration", "every", "progress_of", "stage_progress", "warn"]
+__all__ = ["Describe", "TimeLeft", "console", "duration", "every", "progress_of", "say_finished", "warn"]
 
 _FIRST_ESTIMATE_SECONDS = 8
 
@@ -35,14 +34,10 @@ class TimeLeft:
             console.print(f"{self._worker} has {self._left:,} {self._unit} of this shard left: about {remaining}.")
 
 
-@contextmanager
-def stage_progress(
-    name: str, records: Mapping[str, ShardRecord], pending: int, describe: Describe
-) -> Iterator[Callable[[], None]]:
-    """Show the progress of a stage's shards, and then what it wrote to `records`."""
-    reused, started = len(records), time.monotonic()
-    with progress_of(name, reused + pending, "shards", reused) as show:
-        yield lambda: show(len(records))
-    written = ", ".join(describe(Counts.total(records.values()).written))
-    took = f"{time.monotonic() - started:.1f} s" if pending else "reused"
-    console.print(f"{name:<12}{took:>9}  {written}" + (f" ({reused} shards reused)" if reused and pending else ""))
+def say_finished(name: str, records: Sequence[ShardRecord], reused: int, seconds: float, describe: Describe) -> None:
+    """Print a stage's line: how long it took, what it wrote, and how many of its shards were already there."""
+    written = ", ".join(describe(Counts.total(records).written))
+    if reused == len(records):
+        console.print(f"{name:<12}{'reused':>9}  {written}")
+    else:
+        console.print(f"{name:<12}{seconds:>7.1f} s  {written}" + (f" ({reused} shards reused)" if reused else ""))

@@ -1,13 +1,15 @@
 """Run stages in order on a folder, and do no shard twice."""
 
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from cubere.console import progress_of
 from hyperred_build.engine.executors import Executor, run_here
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts, ShardRecord
-from hyperred_build.engine.progress import Describe, stage_progress
+from hyperred_build.engine.progress import Describe, say_finished
 from hyperred_build.engine.stage import Shard, Stage
 from hyperred_build.engine.tables import TableFile, Tables
 
@@ -30,9 +32,7 @@ class Run:
 
     def run(self, stages: Iterable[Stage[Any]]) -> None:
         for stage in stages:
-            shards = self.shards_of(stage)
-            self.inputs += (shard.inputs for shard in shards)
-            self.done[stage.name] = self._finish(stage, shards)
+            self._finish(stage, self.shards_of(stage))
 
     def shards_of(self, stage: Stage[Any]) -> list[Shard[Any]]:
         listed = list(stage.shards(self.tables))
@@ -43,13 +43,16 @@ class Run:
         """Where two stages write a table of one name, the later one's stands."""
         tables = self.given
         for records in self.done.values():
-            files: dict[str, list[TableFile]] = {}
-            for record in records:
-                for table, file in record.files.items():
-                    path = self.folder.table_file(table, record.fingerprint)
-                    files.setdefault(table, []).append(TableFile(path, file.digest))
-            tables |= Tables(files)
+            tables |= self.tables_of(records)
         return tables
+
+    def tables_of(self, records: Iterable[ShardRecord]) -> Tables:
+        files: dict[str, list[TableFile]] = {}
+        for record in records:
+            for table, file in record.files.items():
+                path = self.folder.table_file(table, record.fingerprint)
+                files.setdefault(table, []).append(TableFile(path, file.digest))
+        return Tables(files)
 
     @property
     def counts(self) -> dict[str, Counts]:
@@ -59,17 +62,26 @@ class Run:
     def fingerprints(self) -> dict[str, list[str]]:
         return {name: [record.fingerprint for record in records] for name, records in self.done.items()}
 
-    def _finish(self, stage: Stage[Any], shards: list[Shard[Any]]) -> list[ShardRecord]:
-        records = {
-            shard.fingerprint: record
-            for shard in shards
-            if (record := self.folder.finished(stage.name, shard.fingerprint)) and not record.failures
-        }
+    def reusable(self, shard: Shard[Any]) -> ShardRecord | None:
+        """Return the record of a shard that has been finished, unless a service failed on some of it."""
+        record = self.folder.finished(shard.stage.name, shard.fingerprint)
+        return record if record and not record.failures else None
+
+    def accept(self, stage: Stage[Any], shards: Sequence[Shard[Any]], records: list[ShardRecord]) -> None:
+        """Let the stage check what its shards found, and count it as done."""
+        inputs = [shard.inputs for shard in shards]
+        stage.check(zip(inputs, records, strict=True))
+        self.inputs += inputs
+        self.done[stage.name] = records
+
+    def _finish(self, stage: Stage[Any], shards: list[Shard[Any]]) -> None:
+        records = {record.fingerprint: record for record in map(self.reusable, shards) if record}
         pending = {shard.fingerprint: shard for shard in shards if shard.fingerprint not in records}
-        with stage_progress(stage.name, records, len(pending), self.describe) as advance:
-            # Last first: only a dump's last segment can tell that it is truncated.
+        reused, started = len(records), time.monotonic()
+        with progress_of(stage.name, reused + len(pending), "shards", reused) as show:
+            # Last first: only a dump's last segment can tell that it is truncated, and later parts are larger.
             for record in self.execute(list(pending.values())[::-1]):
                 records[record.fingerprint] = record
-                advance()
-            stage.check((shard.inputs, records[shard.fingerprint]) for shard in shards)
-        return [records[shard.fingerprint] for shard in shards]
+                show(len(records))
+        self.accept(stage, shards, [records[shard.fingerprint] for shard in shards])
+        say_finished(stage.name, list(records.values()), reused, time.monotonic() - started, self.describe)

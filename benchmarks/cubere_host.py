@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from time import process_time
 from typing import Any
 
@@ -21,7 +22,7 @@ from cubere.data import read_sentences
 from cubere.extractor import Extractor
 from cubere.network.batches import groups
 
-REPEATS = 7
+REPEATS = 10
 _READS = (Tensor.tolist, Tensor.numpy, Tensor.item)
 """These turn a device's results into the host's objects, so a replay runs them."""
 
@@ -62,7 +63,7 @@ class Player(TorchFunctionMode):
 
 
 def host_seconds(model: Extractor, tokens: list[tuple[str, ...]], threshold: float | None) -> tuple[float, float]:
-    """Return the least time of a pass when the model meets all the words for the first time, and when it knows them."""
+    """Return the mean time of a pass when the model meets all the words for the first time, and when it knows them."""
     model.groups = partial(groups, budget=model.gpu_pieces_at_once)
     unused_encoder = deepcopy(model.encoder, {id(model.encoder.network): model.encoder.network})
     with Recorder(model.forward) as recorder:
@@ -84,7 +85,7 @@ def host_seconds(model: Extractor, tokens: list[tuple[str, ...]], threshold: flo
         first.append(replay())
         later.append(replay())
     print(f"{len(tokens):,} sentences, {sum(map(len, expected)):,} facts")
-    return min(first), min(later)
+    return fmean(first), fmean(later)  # the least would leave out the garbage collector
 
 
 def main() -> None:
@@ -92,13 +93,13 @@ def main() -> None:
     parser.add_argument("model", type=Path, help="a trained cubere or span")
     parser.add_argument("sentences", type=Path, help="in HyperRED's format")
     parser.add_argument("--threshold", type=float, help="default: the model's own")
+    parser.add_argument("--copies", type=int, default=1, help="of the sentences; cubere_gpu times 10")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
-    tokens = [sentence.tokens for sentence in read_sentences(arguments.sentences)]
+    tokens = [sentence.tokens for sentence in read_sentences(arguments.sentences)] * arguments.copies
     first, later = host_seconds(Extractor.from_pretrained(arguments.model, "cpu"), tokens, arguments.threshold)
-    print(
-        f"{1e6 * first / len(tokens):.1f} µs a sentence with every word new, {1e6 * later / len(tokens):.1f} with none"
-    )
+    first, later = (1e6 * seconds / len(tokens) for seconds in (first, later))
+    print(f"{first:.1f} µs a sentence for a fresh model, and {later:.1f} once it knows the words")
 
 
 def _without_values(result: Any) -> Any:

@@ -118,7 +118,7 @@ class WordEncoder(nn.Module):
     def _apply(self, *arguments: Any, **options: Any) -> Any:
         """Forget them too when the model moves to another device."""
         vars(self).pop("_rounded", None)
-        return super()._apply(*arguments, **options)
+        return super()._apply(*arguments, **options)  # type: ignore[no-untyped-call]
 
     def layers_above(self, parameter_name: str) -> int:
         """Count the layers above a parameter's own. Embeddings belong to no layer and get 0."""

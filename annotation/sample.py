@@ -1,11 +1,8 @@
 """Drawing the sentences to review from a build."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
-
-from duckdb import DuckDBPyConnection
 
 from hyperred.annotation.tasks import Mention, Property, Sentence, Task
 from hyperred_build.engine.database import sql
@@ -62,7 +59,7 @@ def draw(store: JudgementLog, teach: int | None = None) -> Sample:
         "judged": list(judged),
         "read": [] if teaches else [reading.line for reading in record.readings],
     }
-    with _opened(store.folder) as database:
+    with open_build(store.folder.root) as database:
         rows = database.execute(sql("annotate/sample"), choice).fetchall()
         labels = database.execute(sql("annotate/labels")).fetchall()
     if not rows:
@@ -85,17 +82,9 @@ def offered_subjects(folder: BuildFolder, fact_ids: Iterable[str]) -> dict[str, 
     query = """
         SELECT coalesce(offered.split = 'train', false), fact_id, head_span, tail_span, value_span
         FROM aligned_facts LEFT JOIN offered USING (fact_id) WHERE fact_id IN (SELECT unnest(?))"""
-    with _opened(folder) as database:
+    with open_build(folder.root) as database:
         rows = database.execute(query, [list(fact_ids)]).fetchall()
     return {row[0]: (Subject.of(*row), teaches) for teaches, *row in rows}
-
-
-@contextmanager
-def _opened(folder: BuildFolder) -> Iterator[DuckDBPyConnection]:
-    with open_build(folder.root) as database:
-        if not database.execute("FROM duckdb_tables() WHERE table_name = 'offered'").fetchall():
-            database.execute(f"CREATE TEMP VIEW offered AS {sql('migrations/offered')}")
-        yield database
 
 
 def _sentence(

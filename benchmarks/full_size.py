@@ -9,14 +9,13 @@ import duckdb
 
 from benchmarks.measuring import Cost, disk_of, least_cpu, measured, show
 from benchmarks.multiply import ARTICLES
-from hyperred_build.dataset import ledger
 from hyperred_build.dataset.publish import publish
 from hyperred_build.dataset.selection import Select
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts
 from hyperred_build.engine.stage import LEAST_MEMORY, Shard, TableStage
 from hyperred_build.engine.tables import TableFile, Tables
-from hyperred_build.pipeline import building
+from hyperred_build.pipeline import building, remembered_splits
 from hyperred_build.pipeline.joins import Align, Candidates, Gate, Index
 from hyperred_build.pipeline.plan import Plan
 from hyperred_build.settings import Settings
@@ -108,7 +107,7 @@ def _run_stages(work: Path, scale: float, articles: int) -> dict[str, Cost]:
         whole |= run(Index(settings), whole)
         for stage in (Candidates(settings), Gate(settings), Align(settings), Verify(settings, QuickVerifier())):
             part |= run(stage, whole | part)
-        whole |= ledger.gather(folder, settings, {}).files
+        whole |= remembered_splits.gather(folder, settings, {}).files
         whole |= run(Select(settings), part | whole)
         with measured() as costs["publish"], folder.replacing() as aside:
             report = publish(folder, aside, settings, Tables(whole), counts)

@@ -7,7 +7,7 @@ from typing import Any
 
 from cubere.catalogue import MODELS, PAPER_ENCODERS, choose_encoder
 from cubere.errors import require_training_extra
-from hyperred_build.dataset.additions import unused_path
+from hyperred_build.dataset.carried_over import unused_path
 from hyperred_build.dataset.publish import write_report
 from hyperred_build.dataset.report import Report
 from hyperred_build.engine.errors import BuildError, NoFacts

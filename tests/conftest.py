@@ -4,12 +4,13 @@ import signal
 import subprocess
 import sys
 import tarfile
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-FIRST_RELEASE = "c08f915"
+FIRST_RELEASE, SECOND_RELEASE = "c08f915", "9f92ebe"
 
 
 def pytest_configure():
@@ -40,21 +41,25 @@ def world(tmp_path):
 
 @pytest.fixture(scope="session")
 def released_code(tmp_path_factory):
-    """Return a function that runs a Python program on the first release."""
-    archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=Path(__file__).parents[1], capture_output=True)
-    if archive.returncode:
-        pytest.skip("this checkout lacks the first release's commit")
-    code = tmp_path_factory.mktemp("released")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(code, filter="data")
-    (code / "sql").rename(code / "hyperred_build/sql")
+    """Return a function that runs a Python program on the code of a release."""
 
-    def run(program, *arguments):
+    @cache
+    def unpacked(release):
+        archive = subprocess.run(["git", "archive", release], cwd=Path(__file__).parents[1], capture_output=True)
+        if archive.returncode:
+            pytest.skip(f"this checkout lacks the released commit {release}")
+        code = tmp_path_factory.mktemp(release)
+        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+            files.extractall(code, filter="data")
+        (code / "sql").rename(code / "hyperred_build/sql")
+        return code
+
+    def run(program, *arguments, release=FIRST_RELEASE):
         command = [sys.executable, "-c", program, *map(str, arguments)]
         environment = {
             name: value for name, value in os.environ.items() if name not in ("PREFECT_API_URL", "HYPERRED_DEFAULTS")
         }
-        finished = subprocess.run(command, cwd=code, env=environment, capture_output=True, text=True)
+        finished = subprocess.run(command, cwd=unpacked(release), env=environment, capture_output=True, text=True)
         assert finished.returncode == 0, finished.stderr
         return finished.stdout
 

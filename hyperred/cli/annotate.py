@@ -81,6 +81,7 @@ def annotate(
     from hyperred.annotation.sample import draw
     from hyperred.annotation.status import of_review
     from hyperred_build.engine.folder import BuildFolder
+    from hyperred_build.pipeline.building import upgrade
     from hyperred_build.records.judgement_log import JudgementLog
 
     for name, number, least in (("sentences", sentences, 1), ("teach", teach, 1), ("seed", seed, 1 - 2**32)):
@@ -92,6 +93,7 @@ def annotate(
         raise BuildError("--disputes goes with --export. The page has a button for settling them.")
     store = JudgementLog(BuildFolder(out))
     store.folder.require_finished()
+    upgrade(store.folder)
     given = {"annotators": annotators, "sentences": sentences, "seed": seed}
     if stated := {name: value for name, value in given.items() if value is not None}:
         store.remember(store.read().options._replace(**stated))

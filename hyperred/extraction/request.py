@@ -12,7 +12,7 @@ from hyperred.parameters import Extracting
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.own.documents.files import document_files
-from hyperred_build.pipeline.migrations import migrated_settings
+from hyperred_build.pipeline import migrations
 from hyperred_build.settings import Settings, Tagging
 
 _THRESHOLD, _THRESHOLD_IF_NEW = 0.85, 0.93
@@ -82,7 +82,7 @@ class Request:
             build = BuildFolder(self.asked.build)
             own = [build.root / name for name in ("tables", "manifest", "nary", "report.html")]
             kept += (build.dataset, build.splits, build.annotations, build.fetched, build.replies, *own)
-            kept += (build.database, build.description, build.report, build.generated_card)
+            kept += (build.database, build.description, build.report)
         return kept
 
 
@@ -99,7 +99,7 @@ def _files_of(location: Path) -> list[Path]:
 
 
 def _settings_of(build: BuildFolder) -> Settings:
-    return Settings(**migrated_settings(build.require_finished()), out=build.root)
+    return Settings(**migrations.describe(build).settings, out=build.root)
 
 
 def _threshold(asked: Extracting, settings: Settings) -> float:

@@ -1,6 +1,7 @@
 """One extraction: its stages, on a folder of their own, and then the output."""
 
 import shutil
+import uuid
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -25,11 +26,10 @@ from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.run import Run
 from hyperred_build.engine.stage import Stage
 from hyperred_build.engine.tables import Tables
-from hyperred_build.pipeline import assembly
+from hyperred_build.pipeline import assembly, migrations
 from hyperred_build.pipeline.building import held, prepared
-from hyperred_build.pipeline.earlier import GRAPH_STAGES, has_every_item
+from hyperred_build.pipeline.earlier import GRAPH_STAGES
 from hyperred_build.pipeline.joins import Index
-from hyperred_build.pipeline.migrations import RENAMED_TABLES, UpgradePages
 from hyperred_build.records.inputs import is_own_graph
 from hyperred_build.records.rows import counts_in_words
 
@@ -48,15 +48,26 @@ class Extracted:
 def extract(request: Request, execute: Executor = run_here) -> Extracted:
     """Reuse each shard that a stopped run finished. The build is only read, and is not held meanwhile."""
     require_training_extra()
+    if not request.built:
+        return _extract(request, None, execute)
+    stages = [stage.name for stage in (*assembly.reading(request.built), *assembly.linking(request.built))]
+    scratch = request.settings.folder.with_name(f".build-{uuid.uuid4().hex}")
+    try:
+        return _extract(request, migrations.readable(BuildFolder(request.built.folder), stages, scratch), execute)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _extract(request: Request, build: BuildFolder | None, execute: Executor) -> Extracted:
     asked, settings = request.asked, request.settings
-    given, before = _up_to_the_links(request)
+    given, before = _up_to_the_links(request, build)
     is_own = is_own_graph(given.files)
     if is_own and request.format == "quickstatements":
         raise BuildError(f"QuickStatements needs Wikidata's ids, and the graph of {asked.build} is your own.")
     predict = Predict(settings, asked.model.resolve(), asked.min_confidence)
-    verifier = assembly.verifier(settings.model_copy(update={"out": asked.build}), reads_all=True)
+    verifier = assembly.verifier(settings.model_copy(update={"out": build and build.root}), reads_all=True)
     resolve = Resolve(settings, assembly.coreference(settings), verifier, bool(asked.build))
-    is_whole = bool(asked.build and has_every_item(BuildFolder(asked.build)))
+    is_whole = bool(build and build.describe().has_every_item)
     compare = Compare(settings, asked.new, is_own, is_whole)
     try:
         prepared([*before, resolve, predict])
@@ -84,28 +95,24 @@ def extract(request: Request, execute: Executor = run_here) -> Extracted:
     return extracted
 
 
-def _up_to_the_links(request: Request) -> tuple[Tables, list[Stage[Any]]]:
+def _up_to_the_links(request: Request, folder: BuildFolder | None) -> tuple[Tables, list[Stage[Any]]]:
     """Return the build's tables that will do as they are, and the stages that make the rest."""
     settings, built = request.settings, request.built
     linking = assembly.linking(settings)
-    if not built:
+    if not (built and folder):
         index = IndexOfNoGraph(settings, is_own_corpus=True)
         return Tables({}), [ReadSources(settings), NoGraph(settings), index, *linking[1:]]
-    folder = BuildFolder(built.folder)
     description = folder.require_finished()
 
     def tables_of(*stages: str) -> Tables:
         shards = {name: description.shards[name] for name in stages if name in description.shards}
-        run = Run(folder, done={name: folder.require_shards(name, listed) for name, listed in shards.items()})
-        return Tables({RENAMED_TABLES.get(table, table): files for table, files in run.tables.files.items()})
+        return Run(folder, done={name: folder.require_shards(name, listed) for name, listed in shards.items()}).tables
 
     graph = tables_of(*GRAPH_STAGES)
     if request.asked.input:
         lexicon = Tables({"earlier_lexicon": tables_of(Index.name).files["lexicon"]})
         return graph | lexicon, [ReadSources(settings), *linking]
     read = graph | tables_of(assembly.corpus(built).name)
-    if description.hyperred_format == 1:
-        return read, [UpgradePages(settings, description.is_sample), *linking]
     if settings.linker != built.linker or any(description.code.get(stage.name) != stage.code() for stage in linking):
         return read, linking
     return read | tables_of(*(stage.name for stage in linking)), []

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 
-class Line(NamedTuple):
+class KeptLine(NamedTuple):
     line: str
 
 
 def lines_within(
     allowances: Mapping[tuple[str, str], int], lines: Iterable[tuple[str, str, Mapping[str, int]]]
-) -> Iterator[Line]:
+) -> Iterator[KeptLine]:
     """Yield the lines that fit the allowances, which are by split and label. A line has a number of facts by label.
 
     A label's first line in a split stays even if it does not fit, so that no cap takes a label out of a split.
@@ -26,4 +26,4 @@ def lines_within(
                 room[split, label] -= taken
                 room["train", label] -= count - taken
                 seen.add((split, label))
-            yield Line(line)
+            yield KeptLine(line)

@@ -21,15 +21,18 @@ def cautions(report: "Report") -> Iterator[str]:
                     f"The {kind} '{label}' has {count / report.facts:.0%} of the facts, so overall scores are mostly "
                     "its own. --max-per-label evens the labels out."
                 )
-    if report.repeated_wordings > _MANY_REPEATS * (tested := report.splits["test"].sentences):
+    tested = report.splits["test"].sentences
+    if report.repeated_wordings > _MANY_REPEATS * tested:
         yield (
             f"{report.repeated_wordings:,} of the {tested:,} test sentences repeat the wording of one in train, with "
             "other names and numbers. Scores on test overstate how a model does on new wording."
         )
-    if lacking := report.stages["select"]["dropped"].get(LACKING):
+    lacking = report.stages["select"]["dropped"].get(LACKING)
+    if lacking:
         yield f"This build lacks {lacking:,} of the earlier one's dev and test sentences, so scores do not compare."
     counts = report.stages["select"]["in"]
-    if left_out := {name.removeprefix(_LEFT_OUT): counts[name] for name in counts if name.startswith(_LEFT_OUT)}:
+    left_out = {name.removeprefix(_LEFT_OUT): counts[name] for name in counts if name.startswith(_LEFT_OUT)}
+    if left_out:
         reasons = ", ".join(f"{count:,} as '{reason}'" for reason, count in left_out.items())
         yield f"Dev and test leave out {sum(left_out.values()):,} of the facts that were judged correct: {reasons}."
     for split in ("dev", "test"):

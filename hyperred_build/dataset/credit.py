@@ -12,7 +12,7 @@ _ON_THE_HUB = re.compile(
 )
 
 
-class Credit(NamedTuple):
+class Attribution(NamedTuple):
     is_own_corpus: bool
     is_own_graph: bool
     name: str  # of the sources together
@@ -20,17 +20,34 @@ class Credit(NamedTuple):
 
     @property
     def own(self) -> str:
-        return " and ".join(["the documents"] * self.is_own_corpus + ["the graph"] * self.is_own_graph)
+        """What is the user's own, in words."""
+        parts = {"the documents": self.is_own_corpus, "the graph": self.is_own_graph}
+        return " and ".join(part for part, is_own in parts.items() if is_own)
 
 
-def credit(report: Report, settings: Settings) -> Credit:
-    """Claim no licence for the user's data that the user has not named."""
+def credit(report: Report, settings: Settings) -> Attribution:
+    """Return a dataset's sources and licences. None is claimed for the user's data unless the user has named it."""
     is_own_corpus = "documents" in report.stages
     is_own_graph = inputs.is_own_graph(report.stages.get("graph", {}).get("out", {}))
-    corpus = "documents" if is_own_corpus else "hyperred's sample" if settings.is_sample else "Wikipedia"
-    graph = " and a knowledge graph" if is_own_graph else "" if settings.is_sample else " and Wikidata"
-    licences = [] if is_own_corpus else ["mit" if settings.is_sample else "cc-by-sa-4.0"]
+    if is_own_corpus:
+        name, licences = "documents", []
+    elif settings.is_sample:
+        name, licences = "hyperred's sample", ["mit"]
+    else:
+        name, licences = "Wikipedia", ["cc-by-sa-4.0"]
+    if is_own_graph:
+        name += " and a knowledge graph"
+    elif not settings.is_sample:
+        name += " and Wikidata"
     if is_own_corpus or is_own_graph:
-        named = "-".join((settings.licence or "").lower().split())
-        licences = [*licences, named if _ON_THE_HUB.fullmatch(named) else "other"] if named else ["unknown"]
-    return Credit(is_own_corpus, is_own_graph, corpus + graph, list(dict.fromkeys(licences)))
+        licences = _with_own_licence(licences, settings.licence or "")
+    return Attribution(is_own_corpus, is_own_graph, name, licences)
+
+
+def _with_own_licence(licences: list[str], own: str) -> list[str]:
+    hub_name = "-".join(own.lower().split())
+    if not hub_name:
+        return ["unknown"]
+    if not _ON_THE_HUB.fullmatch(hub_name):
+        hub_name = "other"
+    return licences if hub_name in licences else [*licences, hub_name]

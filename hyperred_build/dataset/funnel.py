@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from hyperred_build.dataset.cautions import LACKING
 from hyperred_build.dataset.report import Report
+from hyperred_build.engine.database import SQL
 
 FUNNEL_STAGES = ("wikipedia", "documents", "candidates", "gate", "tag", "align", "select")
 """The stages whose drops the funnel shows. The page lists the others' apart."""
 
-_REASONS = Path(__file__).with_name("templates") / "reasons.toml"
+_REASONS = (Path(__file__).with_name("templates") / "reasons.toml", SQL / "select" / "reasons.toml")
+"""Those of the earlier stages, and selection's, which lie beside the SQL that gives them."""
 
 
 class Step(NamedTuple):
@@ -60,11 +62,15 @@ def funnel(report: Report) -> dict[str, list[Step]]:
 
 
 def explain(reason: str) -> Explanation | None:
-    """Return the entry of `reasons.toml` with the longest key that the reason begins with."""
+    """Return the explanation with the longest key that the reason begins with."""
     known = _explanations()
     return known.get(max(filter(reason.startswith, known), key=len, default=""))
 
 
 @cache
 def _explanations() -> dict[str, Explanation]:
-    return {key: Explanation(**said) for key, said in tomllib.loads(_REASONS.read_text(encoding="utf-8")).items()}
+    explanations = {}
+    for file in _REASONS:
+        for key, fields in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            explanations[key] = Explanation(**fields)
+    return explanations

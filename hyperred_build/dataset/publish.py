@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from cubere.data import SPLITS
-from hyperred_build.dataset import ledger
-from hyperred_build.dataset.additions import copy_database, edited_card
+from hyperred_build.dataset import assignments
+from hyperred_build.dataset.card import write_card
+from hyperred_build.dataset.carried_over import copy_database
 from hyperred_build.dataset.rendering import dataset_card, report_page
 from hyperred_build.dataset.report import Report
 from hyperred_build.dataset.splits import write_split
@@ -48,12 +49,11 @@ def publish(
             repeated_wordings=count_repeated_wordings(connection, data),
         )
 
-    if earlier := Report.read(folder.report):
+    earlier = Report.read(folder.report)
+    if earlier:
         report.follow(earlier, has_model=folder.model.exists())
-    card = dataset_card(report, with_sections=with_sections)
-    aside.generated_card.write_bytes(card.encode())
-    (aside.dataset / "README.md").write_bytes(edited_card(folder, card).encode(errors="surrogateescape"))
-    ledger.save(tables, aside.splits)
+    write_card(folder, aside, dataset_card(report, with_sections=with_sections))
+    assignments.save(tables, aside)
     _write_report(aside, report, tables)
     return report
 

@@ -25,21 +25,19 @@ LABELS_LISTED = 200
 
 
 def dataset_card(report: Report, *, with_sections: bool) -> str:
-    settings = Settings(**report.settings)
-    return render("card.md", report, settings, credit=credit(report, settings), with_sections=with_sections)
+    """Return the generated part of the card."""
+    return _render("card.md", report, with_sections=with_sections)
 
 
 def report_page(report: Report, tables: Tables) -> str:
-    """Take the examples from Parquet files: a user's own session may be holding the database's lock."""
+    """Return the page. Its examples come from Parquet files, since a user may be holding the database's lock."""
     with opened() as connection:
         for name in ("aligned_facts", "articles", "lexicon"):
             create_view(connection, name, [file.path for file in tables.files[name]])
         examples = connection.sql(sql("publish/examples"), params={"most": EXAMPLES}).to_arrow_table().to_pylist()
-    return render(
+    return _render(
         "report.html",
         report,
-        settings := Settings(**report.settings),
-        credit=credit(report, settings),
         examples=examples,
         funnel=funnel(report),
         explain=explain,
@@ -48,14 +46,21 @@ def report_page(report: Report, tables: Tables) -> str:
     )
 
 
-def render(template: str, report: Report, settings: object, **context: Any) -> str:
-    shown = {name: text for name, value in report.settings.items() if (text := _shareable(value))}
-    return _environment().get_template(template).render(report=report, settings=settings, shown=shown, **context)
+def shareable_settings(settings: dict[str, Any]) -> dict[str, str]:
+    """Return the settings that have a value, worded for readers on other machines."""
+    worded = {name: _shareable(value) for name, value in settings.items()}
+    return {name: text for name, text in worded.items() if text}
+
+
+def _render(template: str, report: Report, **context: Any) -> str:
+    settings = Settings(**report.settings)
+    context |= {"settings": settings, "shown": shareable_settings(report.settings), "credit": credit(report, settings)}
+    return environment().get_template(template).render(report=report, **context)
 
 
 @cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
+def environment() -> jinja2.Environment:
+    templates = jinja2.Environment(
         loader=jinja2.PackageLoader("hyperred_build.dataset"),
         autoescape=jinja2.select_autoescape(["html"]),
         undefined=jinja2.StrictUndefined,
@@ -63,14 +68,14 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"number": _number, "percent": "{:.0%}".format, "plain": _plain}
-    environment.filters |= {"shareable": _shareable, "in_words": counts_in_words}
-    environment.globals |= {"highlight": highlight, "statistics": statistics, "LABELS_LISTED": LABELS_LISTED}
-    return environment
+    templates.filters |= {"number": _number, "percent": "{:.0%}".format, "plain": _plain}
+    templates.filters |= {"shareable": _shareable, "in_words": counts_in_words}
+    templates.globals |= {"highlight": highlight, "statistics": statistics, "LABELS_LISTED": LABELS_LISTED}
+    return templates
 
 
 def _shareable(value: object) -> str:
-    """Word a setting for strangers: a path by its last part, and an address, which may hold a password, not at all."""
+    """Return a setting as text: a path by its last part, and an address, which may hold a password, not at all."""
     if isinstance(value, list):
         return ", ".join(map(_shareable, value))
     if isinstance(value, bool):
@@ -84,5 +89,5 @@ def _number(value: float) -> str:
 
 
 def _plain(text: str) -> str:
-    """Keep a name from being read as Markdown."""
+    """Return a name escaped, so that it is not read as Markdown."""
     return re.sub(r"[\\`*_\[\]<>|&]", r"\\\g<0>", " ".join(text.split()))

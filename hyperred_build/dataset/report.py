@@ -8,6 +8,7 @@ import msgspec
 
 from hyperred_build.dataset.statistics import SplitStatistics, commonest_first
 from hyperred_build.engine.folder import FORMAT_VERSION
+from hyperred_build.records.inputs import is_own_graph
 
 _FUNNEL = (
     # A stage, a table of its that a dataset cannot do without, and what it means for that table to be empty.
@@ -99,12 +100,16 @@ class Report(msgspec.Struct, kw_only=True):
 
 
 def where_facts_were_lost(stages: dict[str, dict[str, dict[str, int]]]) -> str | None:
-    """Explain an empty dataset."""
-    is_own = "documents" in stages or "equivalents" in stages.get("graph", {}).get("out", {})
+    """Return an explanation if the dataset is empty."""
+    is_own = "documents" in stages or is_own_graph(stages.get("graph", {}).get("out", {}))
     for stage, table, meaning in _FUNNEL:
         if stage in stages and not stages[stage]["out"][table]:
             dropped = stages[stage]["dropped"] if stage == "select" else {}
             reasons = "".join(f"\n  {count:,} as '{reason}'" for reason, count in dropped.items())
-            hint = _RARE if any("rare" in reason for reason in dropped) else _TO_TRY.get(stage, "") * is_own
+            hint = ""
+            if any("rare" in reason for reason in dropped):
+                hint = _RARE
+            elif is_own:
+                hint = _TO_TRY.get(stage, "")
             return f"The dataset has no facts. They were lost at the {stage} stage: {meaning}.{reasons}{hint}"
     return None

@@ -1,5 +1,6 @@
 """What selection needs of a folder's review, as tables."""
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 from hyperred_build.engine.errors import BuildError
@@ -38,7 +39,7 @@ def review_tables(folder: BuildFolder, *, verified: bool) -> dict[str, tuple[lis
     lines = sorted({reading.line for reading in record.readings})
     return {
         "verdicts": (settled, Verdict),
-        "additions": (sorted(each for added in record.additions.values() for each in added), Addition),
+        "additions": (sorted(chain.from_iterable(record.additions.values())), Addition),
         "confirmed": ([Key(line) for line in lines if record.is_confirmed(line)], Key),
         "flagged": ([Key(line) for line in lines if record.is_flagged(line)], Key),
         "taught": ([Key(document) for document in taught_documents(folder)], Key),
@@ -46,7 +47,7 @@ def review_tables(folder: BuildFolder, *, verified: bool) -> dict[str, tuple[lis
 
 
 def verdicts(record: Record) -> list[Verdict]:
-    """A fact that was judged again after its spans moved has a verdict for each."""
+    """Return a verdict for each judged fact. One that was judged again after its spans moved has two."""
     found = []
     for subject, case in sorted(record.cases.items()):
         head, tail, value = subject.token_spans

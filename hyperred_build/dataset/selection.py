@@ -8,11 +8,11 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from hyperred_build.dataset import ledger
-from hyperred_build.dataset.caps import Line, lines_within
+from hyperred_build.dataset import assignments
+from hyperred_build.dataset.caps import KeptLine, lines_within
 from hyperred_build.dataset.groups import Member, group_articles
 from hyperred_build.dataset.reviewed import NOTHING_VERIFIED, review_tables
-from hyperred_build.engine.database import fetch_rows, scalar, sql
+from hyperred_build.engine.database import SQL, fetch_rows, scalar, sql
 from hyperred_build.engine.errors import BuildError, NoFacts
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.stage import Output, SqlStage
@@ -20,12 +20,9 @@ from hyperred_build.engine.tables import Tables, arrow_table
 from hyperred_build.settings import Selection, Settings
 from hyperred_build.verifier.facts import FIRMLY_REJECTED_BELOW, UNSURE_BELOW, UNSURE_FROM
 
-_UNTIL_GROUPING = ("macros", "settled", "begin", "added", "labels", "holes", "duplicates", "caps", "pinned")
-_AFTER_GROUPING = ("split", "excluded", "owners")
-
 
 @dataclass(frozen=True)
-class _Inputs(Tables):
+class _ReviewedTables(Tables):
     judged: str  # a hash of the review, which is no stage's table
 
     @property
@@ -56,20 +53,19 @@ class Select(SqlStage):
         "statements",
         "lexicon",
         "properties",
-        "renamed",
-        *ledger.TABLES,
+        *assignments.TABLES,
     )
     defines = ("aligned_facts", "facts", "negatives", "ledger", "offered")
 
     def files(self) -> Iterable[Path]:
-        return []  # the ledger's tables hold copies of them
+        return []  # the tables of split assignments hold copies of them
 
     def prepare(self) -> None:
         self._review()
 
     def shards(self, tables: Tables) -> Iterable[Tables]:
         judged = hashlib.sha256(repr(self._review()).encode()).hexdigest()
-        return [_Inputs({name: tables.files[name] for name in self.reads_whole}, judged)]
+        return [_ReviewedTables({name: tables.files[name] for name in self.reads_whole}, judged)]
 
     def run(self, inputs: Tables, output: Output) -> None:
         variables = self.settings.model_dump(mode="json", include=set(self.depends_on))
@@ -77,25 +73,22 @@ class Select(SqlStage):
         with self.connect(inputs, output, **variables, seed=self.settings.split_seed or 0) as connection:
             connection.execute(sql("paper_labels"))
             for role in ("relation", "qualifier"):
-                ids = [found for label in variables[f"{role}s"] for found in _property_ids(connection, role, label)]
+                ids = []
+                for label in variables[f"{role}s"]:
+                    ids += _property_ids(connection, role, label)
                 connection.execute(f"SET VARIABLE {role}s = ?::VARCHAR[]", [ids])
             for table, (rows, row_type) in self._review().items():
                 connection.register(table, arrow_table(rows, row_type))
-            for step in _UNTIL_GROUPING:
-                connection.execute(sql(f"select/{step}"))
-            largest = scalar(connection, "SELECT getvariable('largest_group')")
-            members = group_articles(fetch_rows(connection.execute(sql("select/ties"))), largest)
-            connection.register("members", arrow_table(members, Member))
-            for step in _AFTER_GROUPING:
-                connection.execute(sql(f"select/{step}"))
-            _close_leaks_and_cut_the_tail(connection)
-            connection.execute(sql("select/reviewable"))
+            _run(connection, "macros", "settled", "begin", "added")
+            _run(connection, *_filters())
+            _assign_splits(connection)
+            _cut_long_tail(connection)
+            _run(connection, "reviewable")
             if self.settings.max_per_label:
                 _cap_labels(connection)
             if self.settings.verified:
                 self._apply_verdicts(connection, output)
-            for step in ("cues", "silent"):
-                connection.execute(sql(f"select/{step}"))
+            _run(connection, "cues", "negative_candidates")
             self.define_tables(connection, output)
 
     def _review(self) -> dict[str, tuple[list[Any], type]]:
@@ -107,27 +100,45 @@ class Select(SqlStage):
                 "Train would have no facts, as when --min-count is too high. --no-verified says where they are lost. "
                 "The dataset and the settings were left as they were."
             )
-        connection.execute(sql("select/judged"))
-        connection.execute(sql("select/leaks"))
+        _run(connection, "judged", "leaks")
         counts = dict(connection.execute(sql("select/review_counts")).fetchall())
         if not counts["verified facts"]:
             raise BuildError(NOTHING_VERIFIED.format(self.settings.folder))
         output.counts.read.update(counts)
 
 
-def _close_leaks_and_cut_the_tail(connection: DuckDBPyConnection) -> None:
-    connection.execute(sql("select/leaks"))
+def _run(connection: DuckDBPyConnection, *steps: str) -> None:
+    for step in steps:
+        connection.execute(sql(f"select/{step}"))
+
+
+def _filters() -> list[str]:
+    """Return the steps that drop facts before the split: one folder's files, in the order of their names."""
+    names = sorted(file.name for file in SQL.joinpath("select/filters").iterdir())
+    return [f"filters/{name.removesuffix('.sql')}" for name in names if name.endswith(".sql")]
+
+
+def _assign_splits(connection: DuckDBPyConnection) -> None:
+    _run(connection, "pinned")
+    largest = scalar(connection, "SELECT getvariable('largest_group')")
+    members = group_articles(fetch_rows(connection.execute(sql("select/shared_keys"))), largest)
+    connection.register("members", arrow_table(members, Member))
+    _run(connection, "split", "excluded", "owners", "leaks")
+
+
+def _cut_long_tail(connection: DuckDBPyConnection) -> None:
+    """Drop rare labels until a round drops no fact."""
     while scalar(connection, sql("select/long_tail")):
         pass
 
 
 def _cap_labels(connection: DuckDBPyConnection) -> None:
-    """Runs after the split and the long tail, so that a cap neither starves train nor makes a label rare."""
+    """Apply --max-per-label. Coming after the long tail, it neither starves train nor makes a label rare."""
     rows = connection.execute(sql("select/label_allowances")).fetchall()
     allowances = {(split, label): most for split, label, most in rows}
     lines = fetch_rows(connection.execute(sql("select/label_turns")))
-    connection.register("within_cap", arrow_table(lines_within(allowances, lines), Line))
-    connection.execute(sql("select/label_cap"))
+    connection.register("within_cap", arrow_table(lines_within(allowances, lines), KeptLine))
+    _run(connection, "label_cap")
 
 
 def _property_ids(connection: DuckDBPyConnection, role: str, label: str) -> list[str]:
@@ -137,7 +148,8 @@ def _property_ids(connection: DuckDBPyConnection, role: str, label: str) -> list
     else:
         matches = "lower(?) IN [replace(lower(x), '_', ' ') FOR x IN [property_id, name, wikidata_name]]"
         found = connection.execute(f"SELECT property_id FROM properties WHERE {matches}", [label.replace("_", " ")])
-    if ids := [row[0] for row in found.fetchall()]:
+    ids = [property_id for (property_id,) in found.fetchall()]
+    if ids:
         return ids
     nearest = "SELECT name FROM properties ORDER BY jaro_winkler_similarity(name, lower(?)) DESC LIMIT 1"
     suggestion = connection.execute(nearest, [label]).fetchall()[0][0]

@@ -13,12 +13,11 @@ from cubere.data import Fact, Sentence
 from cubere.text import Span, token_spans
 from hyperred_build.engine.database import fetch_rows, sql
 
-_CREDITS = ("title", "url", "revision_id")
 _IDS = ("fact_id", "statement_id", "head_id", "relation_id", "tail_id", "qualifier_id", "value")
 _SPANS = ("head_span", "tail_span", "value_span")
 
 
-class _Row(NamedTuple):
+class _LineRow(NamedTuple):
     """A row of `lines.sql`. For a negative sentence, everything from `fact_id` on is None."""
 
     tokens: list[str]
@@ -40,7 +39,7 @@ class _Row(NamedTuple):
     value_span: list[int]
     relation: str
     qualifier: str
-    term: int | None
+    term: int
     incomplete: str | None
     mentions: list[tuple[str, int, int]]  # what each stands for, and its tokens
 
@@ -53,23 +52,29 @@ class _Row(NamedTuple):
 def write_split(
     connection: DuckDBPyConnection, split: str, data: Path, provenance: Path, *, with_sections: bool, with_ids: bool
 ) -> None:
-    """An article's id is its title, and an introduction has no section, so neither is always written."""
-    credits = (*["document_id"] * with_ids, *_CREDITS, *["section"] * with_sections)
+    """Write both files. An article's id is its title, and an introduction has no section, so those are optional."""
+    credits = ["title", "url", "revision_id"]
+    if with_ids:
+        credits.insert(0, "document_id")
+    if with_sections:
+        credits.append("section")
     executed = connection.execute(sql("publish/lines"), {"split": split})
     with data.open("wb") as data_file, provenance.open("wb") as provenance_file:
-        for _, group in groupby(map(_Row._make, fetch_rows(executed)), attrgetter("tokens")):
+        for _, group in groupby(map(_LineRow._make, fetch_rows(executed)), attrgetter("tokens")):
             rows = list(group)
             data_file.write(_sentence(rows).to_line().encode())
             provenance_file.write(msgspec.json.encode(_provenance(rows, credits)) + b"\n")
 
 
-def _sentence(rows: list[_Row]) -> Sentence:
-    facts = sorted((row.term or 0, row.fact) for row in rows if row.fact_id)
-    terms = ([fact for _, fact in group] for _, group in groupby(facts, lambda pair: pair[0]))
-    return Sentence.from_groups(rows[0].tokens, terms)
+def _sentence(rows: list[_LineRow]) -> Sentence:
+    facts_by_term: dict[int, list[Fact]] = defaultdict(list)
+    for row in rows:
+        if row.fact_id:
+            facts_by_term[row.term].append(row.fact)
+    return Sentence.from_groups(rows[0].tokens, [sorted(facts_by_term[term]) for term in sorted(facts_by_term)])
 
 
-def _provenance(rows: list[_Row], credits: tuple[str, ...]) -> dict[str, Any]:
+def _provenance(rows: list[_LineRow], credits: list[str]) -> dict[str, Any]:
     documents = {row.document_id: row for row in rows}
     facts = [row for row in rows if row.fact_id]
     characters = token_spans(rows[0].text)
@@ -81,8 +86,8 @@ def _provenance(rows: list[_Row], credits: tuple[str, ...]) -> dict[str, Any]:
             {
                 "id": entity,
                 "mentions": [
-                    {"span": span, "start": characters[span[0]][0], "end": characters[span[1] - 1][1]}
-                    for span in sorted(spans)
+                    {"span": (start, stop), "start": characters[start][0], "end": characters[stop - 1][1]}
+                    for start, stop in sorted(spans)
                 ],
             }
             for entity, spans in _mentions(facts).items()
@@ -91,7 +96,7 @@ def _provenance(rows: list[_Row], credits: tuple[str, ...]) -> dict[str, Any]:
     }
 
 
-def _mentions(facts: list[_Row]) -> dict[str, set[Span]]:
+def _mentions(facts: list[_LineRow]) -> dict[str, set[Span]]:
     """Return all the spans of each head, tail and value: those that the facts use, and the others."""
     spans: dict[str, set[Span]] = defaultdict(set)
     for row in facts:

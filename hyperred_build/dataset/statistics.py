@@ -53,9 +53,9 @@ def describe_splits(
     connection.execute(sql("publish/written"))
     splits = {split: _describe(connection, path) for split, path in files.items()}
     patterns = [glob.escape(str(path)) for path in files.values()]
-    return splits, connection.execute("SELECT count(DISTINCT wording) FROM written_facts(?)", [patterns]).fetchall()[0][
-        0
-    ]
+    query = "SELECT count(DISTINCT wording) FROM written_facts(?)"
+    ((distinct_facts,),) = connection.execute(query, [patterns]).fetchall()
+    return splits, distinct_facts
 
 
 def count_repeated_wordings(connection: DuckDBPyConnection, files: Mapping[str, Path]) -> int:
@@ -66,9 +66,8 @@ def count_repeated_wordings(connection: DuckDBPyConnection, files: Mapping[str, 
 def count_categories(connection: DuckDBPyConnection) -> dict[str, int]:
     """Count facts by the paper's category of their qualifier. One that the paper lacks goes by its kind of value."""
     counts: Counter[str] = Counter()
-    for qualifier, kind, facts in connection.sql(
-        "SELECT qualifier, value_kind, count(*) FROM facts GROUP BY ALL"
-    ).fetchall():
+    query = "SELECT qualifier, value_kind, count(*) FROM facts GROUP BY ALL"
+    for qualifier, kind, facts in connection.sql(query).fetchall():
         counts[CATEGORIES.get(qualifier) or _CATEGORY_OF_KIND.get(kind, "Other")] += facts
     return {category: counts[category] for category in (*PAPER_CATEGORIES, "Other")}
 

@@ -17,7 +17,7 @@ from hyperred_build.engine.manifest import ShardRecord
 from hyperred_build.engine.moving import moved_along
 from hyperred_build.engine.swap import finish_swap, flush_to_disk, newest, swap_in
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class InputFile(msgspec.Struct):
@@ -38,7 +38,7 @@ class Description(msgspec.Struct, kw_only=True):
     hyperred_format: int
     location: str = ""  # where the folder was, which tells whether it has been moved or copied since
     is_sample: bool = False
-    has_every_item: bool | None = None  # or only those that a live build fetched. Earlier releases did not say.
+    has_every_item: bool | None = None  # or only those that a live build fetched. None if unknown.
     settings: dict[str, Any] = {}
     inputs: list[InputFile] = []
     code: dict[str, str] = {}  # the identity of each stage's code
@@ -57,11 +57,6 @@ class BuildFolder:
     @property
     def dataset(self) -> Path:
         return self.root / "dataset"
-
-    @property
-    def generated_card(self) -> Path:
-        """The dataset card as it was written, against which a user's edits show."""
-        return self.root / "generated-card.md"
 
     @property
     def splits(self) -> Path:

@@ -4,11 +4,10 @@ SQLite's locks cannot be trusted across machines, so no file has two writers. A 
 writes to one of its own. Between stages, the process that holds the build folder merges those into the build's.
 """
 
-import shutil
 import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, NamedTuple
 
 import msgspec
@@ -19,7 +18,6 @@ from hyperred_build.engine.progress import console
 from hyperred_build.engine.store import Answer, AnswerStore, open_store
 
 FORMAT_VERSION = 2
-"""Version 1 had a file for each answer: `SERVICE-1/KEY[:3]/KEY.json`."""
 
 TEXTS_KEPT = 5
 """How many texts of one document keep their answers, so that going back to an earlier dump or setting costs nothing."""
@@ -51,15 +49,15 @@ def shard_replies(folder: BuildFolder) -> Iterator[Replies]:
         yield Replies(earlier, added)
 
 
+def merged_store(folder: BuildFolder) -> AbstractContextManager[AnswerStore]:
+    """Open the build's store for writing, which only the process that holds the folder may."""
+    return open_store(folder.replies / _MERGED, FORMAT_VERSION)
+
+
 def merge_replies(folder: BuildFolder) -> None:
-    """Take in what shards have added, and the files of version 1. Neither is deleted before the store is on disk."""
-    old, taken = sorted(folder.replies.glob("*-1/")), []
-    with open_store(folder.replies / _MERGED, FORMAT_VERSION) as store:
-        for service in old:
-            console.print(f"Moving the answers in {service} into {_MERGED}")
-            for group in sorted(service.iterdir()):
-                answers = {path.stem: Answer(body=path.read_bytes()) for path in group.glob("*.json")}
-                store.save(service.name.removesuffix("-1"), answers)
+    """Take in what shards have added. Their files are not deleted before the store is on disk."""
+    taken = []
+    with merged_store(folder) as store:
         for path in sorted(folder.replies.glob(f"{_UNMERGED}/*.sqlite")):
             try:
                 with open_store(path, FORMAT_VERSION) as added:
@@ -69,7 +67,5 @@ def merge_replies(folder: BuildFolder) -> None:
                 console.print(f"Going on without {error}")
         if taken:
             store.forget_all_but(TEXTS_KEPT)
-    for service in old:
-        shutil.rmtree(service)
     for path in taken:
         path.unlink()

@@ -10,7 +10,7 @@ import msgspec
 
 from cubere.data import SPLITS
 from cubere.nary.data import NO_RELATION, Entity, StoredExample
-from hyperred_build.dataset.additions import copy_database
+from hyperred_build.dataset.carried_over import copy_database
 from hyperred_build.engine import database
 from hyperred_build.engine.errors import NoFacts
 from hyperred_build.engine.executors import Executor, run_here
@@ -20,8 +20,7 @@ from hyperred_build.engine.run import Run
 from hyperred_build.nary.definitions import read_patterns
 from hyperred_build.nary.stages import NarySettings, stages
 from hyperred_build.nary.survey import suggest_relations
-from hyperred_build.pipeline import building
-from hyperred_build.pipeline.migrations import migrated_settings
+from hyperred_build.pipeline import building, migrations
 
 FORMAT_VERSION = 1
 NAME = "nary"
@@ -61,7 +60,7 @@ def load_settings(
 ) -> NarySettings:
     """Lay these settings over the last n-ary dataset's in `out`, and those over its build's. None is not given."""
     folder = BuildFolder(out.expanduser().absolute())
-    built, usual_patterns = migrated_settings(folder.require_finished()), read_patterns(_USUAL_RELATIONS)
+    built, usual_patterns = migrations.describe(folder).settings, read_patterns(_USUAL_RELATIONS)
     given["negatives_per_fact"] = negatives
     given["patterns"] = None if relations is None else read_patterns(relations or _USUAL_RELATIONS)
     given = {name: value for name, value in given.items() if value is not None}

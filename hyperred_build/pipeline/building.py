@@ -7,7 +7,6 @@ from typing import Any
 import duckdb
 import msgspec
 
-from hyperred_build.dataset import ledger
 from hyperred_build.dataset.publish import publish
 from hyperred_build.dataset.report import Report, where_facts_were_lost
 from hyperred_build.engine.errors import BuildError, NoFacts, Unavailable
@@ -16,14 +15,11 @@ from hyperred_build.engine.folder import BuildFolder, Derived, Description
 from hyperred_build.engine.progress import console, warn
 from hyperred_build.engine.run import Run
 from hyperred_build.engine.stage import Stage
-from hyperred_build.pipeline import assembly
-from hyperred_build.pipeline.earlier import has_every_item
+from hyperred_build.pipeline import assembly, migrations, remembered_splits
 from hyperred_build.pipeline.inputs import input_files, refuse_replacement, require_inputs
-from hyperred_build.pipeline.migrations import migrate, migrated_settings
 from hyperred_build.pipeline.plan import Plan
 from hyperred_build.records.rows import counts_in_words
 from hyperred_build.settings import Settings
-from hyperred_build.verifier.taught import migrate_taught
 from hyperred_build.wikimedia.dumps.cuts import delete_other_indexes
 
 Stages = Sequence[Stage[Any]]
@@ -33,6 +29,7 @@ def build(plan: Plan, execute: Executor = run_here) -> Report:
     """Run every stage, reusing each shard that an earlier run finished with the same inputs, settings and code."""
     settings = plan.settings
     require_inputs(settings)
+    upgrade(BuildFolder(settings.folder))
     stages = prepared(assembly.stages(settings))
     with held(BuildFolder(settings.folder), for_sample=settings.is_sample) as folder:
         description = folder.describe()
@@ -56,7 +53,6 @@ def export(plan: Plan) -> Report:
         *reused, verify, select = assembly.stages(plan.settings)
         run = Run(folder, describe=counts_in_words)
         run.reuse(reused, description.shards)
-        description.has_every_item = has_every_item(folder)
         obstacle = _obstacle_to_verifying(verify, plan.settings, description)
         if not obstacle:
             return _finish(run, description, plan, [verify, *prepared([select])])
@@ -90,7 +86,9 @@ def following(settings: Settings, stages: Stages, execute: Executor = run_here) 
     prepared(stages)
     with held(BuildFolder(settings.folder)) as folder:
         description = folder.require_finished()
-        run = Run(folder, execute, ledger.gather(folder, settings, description.settings), describe=counts_in_words)
+        run = Run(
+            folder, execute, remembered_splits.gather(folder, settings, description.settings), describe=counts_in_words
+        )
         run.reuse(assembly.reading(settings), description.shards)
         if _changed(linking := assembly.linking(settings), description):
             stages = [*prepared(linking), *stages]
@@ -109,13 +107,19 @@ def prepared(stages: Stages) -> Stages:
     return stages
 
 
+def upgrade(folder: BuildFolder) -> None:
+    """Bring a finished build to today's format, and leave the folder free."""
+    if folder.is_finished() and migrations.is_outdated(folder):
+        with held(folder):
+            pass
+
+
 @contextmanager
 def held(folder: BuildFolder, *, for_sample: bool = False) -> Iterator[BuildFolder]:
     """Claim a folder and bring it to today's format. What the machine refuses meanwhile becomes a message."""
     try:
         with folder.claimed(for_sample=for_sample):
-            migrate(folder)
-            migrate_taught(folder)
+            migrations.migrate(folder)
             yield folder
     except duckdb.OutOfMemoryException as error:
         raise BuildError("SQL ran out of memory or disk. Raise --memory or lower --workers, and run again.") from error
@@ -127,10 +131,10 @@ def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages) -> Repor
     settings, folder = plan.settings, run.folder
     for note in plan.notes:
         console.print(note)
-    run.given = ledger.gather(folder, settings, earlier.settings)
+    run.given = remembered_splits.gather(folder, settings, earlier.settings)
     *finding, select = stages
     run.run(finding)
-    run.given |= ledger.follow_renames(folder, settings, earlier, run)
+    run.given |= remembered_splits.follow_renames(folder, settings, earlier, run)
     run.run([select])
     loss = where_facts_were_lost({name: counts.to_json() for name, counts in run.counts.items()})
     if loss and any(path.stat().st_size for path in folder.dataset.glob("train.json")):
@@ -147,7 +151,7 @@ def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages) -> Repor
         code=earlier.code | {stage.name: stage.code() for stage in stages},
         shards=run.fingerprints,
     )
-    is_dealt_again = bool(description.derived) and ledger.has_moved_articles(folder, run.tables)
+    is_dealt_again = bool(description.derived) and remembered_splits.has_moved_articles(folder, run.tables)
     with folder.replacing(description) as aside:
         report = publish(folder, aside, settings, run.tables, run.counts)
     for name, dataset in description.derived.items():
@@ -172,7 +176,7 @@ def _obstacle_to_verifying(verify: Stage[Any], settings: Settings, earlier: Desc
             )
         prepared([verify])
     except Unavailable as reason:
-        was = migrated_settings(earlier)["verify"]
+        was = earlier.settings["verify"]
         if settings.verify not in (was, "none") and (was, settings.verify) != ("none", "quick"):
             raise
         return str(reason)

@@ -4,22 +4,22 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from cubere.console import warn
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts, ShardRecord, WrittenFile
-from hyperred_build.engine.progress import warn
 from hyperred_build.engine.stage import Output
 from hyperred_build.engine.tables import Tables
 from hyperred_build.own.records import is_table
-from hyperred_build.pipeline.migrations import RENAMED_TABLES
-from hyperred_build.records.inputs import Graph, is_own_graph
+from hyperred_build.pipeline import migrations
+from hyperred_build.records.inputs import Graph
 from hyperred_build.settings import Settings
 
 GRAPH_STAGES = ("wikidata", "graph")
 
 
 class EarlierShard(NamedTuple):
-    files: dict[str, tuple[Path, WrittenFile]]  # by today's name of the table
+    files: dict[str, tuple[Path, WrittenFile]]  # by table
     counts: Counts
 
     @property
@@ -43,17 +43,18 @@ class ReuseGraph(Graph[EarlierShard]):
         (named,), source = self.settings.graph, _source(self.settings)
         if source.root != named:
             warn(f"{named} is no longer a finished build. The graph that came from it stays.")
-        elif has_every_item(source) is False:
+        elif self.has_every_item() is False:
             warn(f"{named} was built live, so it holds only the part of Wikidata that its own articles needed.")
-        return earlier_shards(self.settings)
+        scratch = BuildFolder(self.settings.folder).scratch_path()
+        return _graph_shards(migrations.readable(source, GRAPH_STAGES, scratch))
 
     def has_every_item(self) -> bool | None:
-        return has_every_item(_source(self.settings))
+        return migrations.describe(_source(self.settings)).has_every_item
 
     def run(self, inputs: EarlierShard, output: Output) -> None:
         output.counts.read, output.counts.dropped = inputs.counts.read, inputs.counts.dropped
         for table, (path, file) in inputs.files.items():
-            output.adopt(table, path, file)
+            output.adopt(table, path.resolve(), file)
 
 
 def names_a_build(settings: Settings) -> bool:
@@ -61,26 +62,13 @@ def names_a_build(settings: Settings) -> bool:
 
 
 def earlier_shards(settings: Settings) -> list[EarlierShard]:
-    folder = _source(settings)
+    return _graph_shards(_source(settings))
+
+
+def _graph_shards(folder: BuildFolder) -> list[EarlierShard]:
     shards = folder.require_finished().shards
     stage = next(name for name in GRAPH_STAGES if name in shards)
     return [_shard(folder, record) for record in folder.require_shards(stage, shards[stage])]
-
-
-def has_every_item(folder: BuildFolder) -> bool | None:
-    """Return whether a finished build has its graph whole, and not just the part that a live build fetched.
-
-    One that does not record it is asked for its source, and None means that the source is gone.
-    """
-    description = folder.require_finished()
-    if description.has_every_item is not None:
-        return description.has_every_item
-    if "wikidata" in description.shards:
-        return bool(description.settings["wikidata"])
-    if any(is_own_graph(record.files) for record in folder.require_shards("graph", description.shards["graph"])):
-        return True
-    source = BuildFolder(Path(description.settings["graph"][0]))
-    return has_every_item(source) if source.is_finished() and source != folder else None
 
 
 def _source(settings: Settings) -> BuildFolder:
@@ -96,8 +84,5 @@ def _source(settings: Settings) -> BuildFolder:
 
 
 def _shard(folder: BuildFolder, record: ShardRecord) -> EarlierShard:
-    files = {
-        RENAMED_TABLES.get(table, table): (folder.table_file(table, record.fingerprint), file)
-        for table, file in record.files.items()
-    }
+    files = {table: (folder.table_file(table, record.fingerprint), file) for table, file in record.files.items()}
     return EarlierShard(files, Counts.total([record]))

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
+from hyperred_build.pipeline import migrations
 from hyperred_build.pipeline.applicability import refuse_inapplicable
-from hyperred_build.pipeline.migrations import migrated_settings
 from hyperred_build.settings import EXPORT_GROUPS, SAMPLE, SAMPLE_FOLDER, Settings, stated_settings, usual_linker
 
 EXPORT_SETTINGS = frozenset(name for group in EXPORT_GROUPS for name in group.model_fields)
@@ -44,8 +44,8 @@ class Plan:
     def _load(
         cls, folder: BuildFolder, config: Path | str | None, given: dict[str, Any], scope: Collection[str]
     ) -> Self:
-        description = folder.describe() if folder.is_finished() else None
-        earlier = migrated_settings(description) if description else {}
+        description = migrations.describe(folder) if folder.is_finished() else None
+        earlier = dict(description.settings) if description else {}
         if description and description.is_sample:  # it lies wherever hyperred is installed now
             earlier |= {name: (str(SAMPLE),) for name in _DUMPS if earlier[name]}
         values = {name: value for name, value in earlier.items() if not _is_the_machines(name, value)}

@@ -1,6 +1,6 @@
 -- One row per fact or negative sentence of one split, with those of identical sentences next to each other.
 WITH mentioned AS (
-    -- A loose name is a guess until the verifier has kept a fact that uses it.
+    -- A fuzzy match is a guess until the verifier has kept a fact that uses it.
     SELECT sentence_id, list((value, start, stop)) AS mentions
     FROM mentions SEMI JOIN (FROM facts WHERE split = $split) USING (sentence_id)
     WHERE source <> 'loose'

@@ -1,4 +1,5 @@
--- One row per aligned fact. Each later step gives a reason in `dropped` to some of the rows that have none yet.
+-- One row per aligned fact. Each later step gives a reason in `dropped` to some of the rows that have none yet,
+-- first the files of filters/ in the order of their names. reasons.toml explains the reasons to users.
 CREATE TABLE selection AS
 SELECT
     alignments.* REPLACE (coalesce(first_fact_id, alignments.fact_id) AS fact_id),
@@ -28,9 +29,6 @@ LEFT JOIN renamed USING (fact_id)
 LEFT JOIN inherited ON key = fact_of(sentence, head_id, relation_id, tail_id, qualifier_id, value);
 
 CREATE VIEW kept AS FROM selection WHERE dropped IS NULL;
-
--- The facts that format version 1 found have no term.
-SET VARIABLE is_of_version_1 = EXISTS (FROM selection WHERE term IS NULL);
 
 -- One row per fact that --test-after puts in the test split: its own date is later, or it has none and all its
 -- statement's dates are.

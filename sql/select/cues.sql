@@ -2,7 +2,7 @@
 -- which words go with its facts: "served" with a dated one, "nominated" with one that has an item for its value.
 
 -- One row per sentence and kind of value that it could give a fact. Any words can name an item that was not linked.
-CREATE VIEW offers AS
+CREATE VIEW value_kinds AS
 SELECT sentence_id, 'item' AS kind FROM sentences
 UNION
 SELECT sentence_id, kind FROM mentions WHERE kind <> 'item' AND role IS DISTINCT FROM 'life' AND value NOT LIKE '%X';
@@ -14,7 +14,7 @@ WITH sampled AS (
 ),
 examples AS MATERIALIZED (
     SELECT kind, text, ((sentence_id, kind) IN (SELECT (sentence_id, value_kind) FROM kept))::INTEGER AS has_fact
-    FROM sampled JOIN offers USING (sentence_id)
+    FROM sampled JOIN value_kinds USING (sentence_id)
 ),
 usual AS (
     SELECT kind, avg(has_fact) AS share FROM examples GROUP BY kind

@@ -9,7 +9,7 @@ WITH siblings AS (
     FROM selection SEMI JOIN (FROM verdicts WHERE label = 'correct') USING (fact_id, head_span, tail_span, value_span)
 )
 SELECT
-    additions.*, homes.sentence_id, homes.split,
+    additions.*, first_sentences.sentence_id, first_sentences.split,
     coalesce(
         (
             SELECT arg_min(term, (abs(siblings.value_span[1] - additions.value_span[1]), term))
@@ -18,14 +18,14 @@ SELECT
                     = (additions.line, additions.head_span, additions.relation_id, additions.tail_span)
                 AND NOT list_contains(qualifier_ids, additions.qualifier_id)
         ),
-        1 + homes.last_term
+        1 + first_sentences.last_term
     ) AS term
 FROM additions
 JOIN (
     SELECT under_review.line, min(under_review.sentence_id) AS sentence_id, min(under_review.split) AS split, max(term) AS last_term
     FROM under_review JOIN selection USING (fact_id)
     GROUP BY ALL
-) AS homes USING (line)
+) AS first_sentences USING (line)
 ANTI JOIN selection USING (fact_id);
 
 INSERT INTO selection BY NAME
@@ -51,28 +51,28 @@ UPDATE selection SET dropped = 'not judged'
 WHERE dropped IS NULL AND split <> 'train' AND fact_id NOT IN (SELECT fact_id FROM findings);
 
 UPDATE selection
-SET dropped = outcomes.reason, split = outcomes.split, incomplete = outcomes.hole
+SET dropped = outcomes.reason, split = outcomes.split, incomplete = outcomes.still_incomplete
 FROM (
     WITH lines AS (
         SELECT
             line,
             bool_or(label IS NULL AND matters) AS is_open,
-            -- Verdicts close a hole of the verifier's doubt. Only a person's word closes any other.
+            -- Verdicts complete a sentence in which the verifier was unsure. Any other needs a person to confirm it complete.
             if(
                 bool_and(label IS NOT NULL) AND (line IN (FROM confirmed) OR max(incomplete) = 'the verifier is unsure of a fact'),
                 NULL,
                 max(incomplete)
-            ) AS hole
+            ) AS still_incomplete
         FROM findings
         GROUP BY line
     )
     SELECT
-        fact_id, split, hole,
+        fact_id, split, still_incomplete,
         CASE
             WHEN label <> 'correct' THEN 'judged ' || label
             WHEN line IN (FROM flagged) THEN 'flagged by a reviewer'
             WHEN is_open THEN 'not judged'
-            WHEN hole IS NOT NULL THEN 'incomplete: ' || hole
+            WHEN still_incomplete IS NOT NULL THEN 'incomplete: ' || still_incomplete
         END AS reason
     FROM findings JOIN lines USING (line)
     WHERE label = 'correct' OR matters AND coalesce(dropped, '') NOT LIKE 'unstated%'

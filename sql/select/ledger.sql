@@ -1,5 +1,5 @@
--- One row per article, sentence and statement that this folder has ever dealt to a split, and per held-out negative.
-SELECT 'article' AS kind, document_id AS key, split FROM dealt
+-- One row per article, sentence and statement that this folder has ever assigned to a split, and per held-out negative.
+SELECT 'article' AS kind, document_id AS key, split FROM article_splits
 UNION
 SELECT 'article', document_id, split FROM negatives
 UNION

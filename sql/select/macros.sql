@@ -10,6 +10,9 @@ CREATE MACRO statement_of(head_id, relation_id, tail_kind, tail_id) AS
 CREATE MACRO fact_of(text, head_id, relation_id, tail_id, qualifier_id, value) AS
     concat_ws(' ', wording_of(text), head_id, relation_id, tail_id, qualifier_id, value);
 
+-- Whether the user wants a property, as one of the 'relations' or of the 'qualifiers'. An empty list leaves out none.
+CREATE MACRO is_chosen(role, property_id) AS len(getvariable(role)) = 0 OR list_contains(getvariable(role), property_id);
+
 CREATE MACRO first_day(time) AS left(replace(time, 'X', '0') || '-01-01', 10);
 
 CREATE MACRO words_of(text) AS list_distinct(regexp_extract_all(lower(text), '[\pL\pN]+'));

@@ -3,9 +3,9 @@ WITH sentence_owners AS (
     SELECT key AS wording, split FROM owners WHERE kind = 'sentence'
 ),
 allowed AS (
-    FROM silent
+    FROM negative_candidates
     WHERE (wording NOT IN (SELECT wording FROM sentence_owners) OR (wording, split) IN (SELECT (wording, split) FROM sentence_owners))
-        AND wording NOT IN (FROM copies_of_excluded('silent'))
+        AND wording NOT IN (FROM copies_of_excluded('negative_candidates'))
     QUALIFY row_number() OVER (PARTITION BY wording ORDER BY sentence_id) = 1
 ),
 turns AS (
@@ -23,7 +23,7 @@ UNION
 SELECT sentence_id, title, inherited.split, sentences.document_id
 FROM sentences
 JOIN inherited ON kind = 'negative' AND key = wording_of(text)
-JOIN dealt ON dealt.document_id = sentences.document_id AND dealt.split = inherited.split
+JOIN article_splits ON article_splits.document_id = sentences.document_id AND article_splits.split = inherited.split
 WHERE key NOT IN (SELECT wording FROM kept)
 QUALIFY row_number() OVER (PARTITION BY key ORDER BY sentence_id) = 1
 ORDER BY document_id, sentence_id

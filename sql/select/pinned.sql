@@ -1,4 +1,4 @@
--- One row per article that is not dealt by chance: --test-after wants it, it has a split already, or the verifier was
+-- One row per article whose split is not drawn at random: --test-after wants it, it has a split already, or the verifier was
 -- taught with it.
 CREATE TABLE pinned AS
 SELECT document_id, arg_min(split, precedence) AS split

@@ -1,7 +1,7 @@
--- One row per article that has a split. New ones are dealt in groups, in a seeded order, to fill what test and then dev
+-- One row per article that has a split. New ones are assigned in groups, in a seeded order, to fill what test and then dev
 -- lack of their shares. The paper has 1,000 dev and 4,000 test sentences among 44,840; a smaller build keeps those
 -- counts for as long as that leaves 70% to train on. An article with no complete sentence is of use only to train.
-CREATE TABLE dealt AS
+CREATE TABLE article_splits AS
 WITH articles AS (
     SELECT
         document_id,
@@ -37,7 +37,10 @@ FROM articles LEFT JOIN places USING (leader), room
 UNION
 FROM pinned;
 
-UPDATE selection SET split = dealt.split FROM dealt WHERE dropped IS NULL AND selection.document_id = dealt.document_id;
+UPDATE selection
+SET split = article_splits.split
+FROM article_splits
+WHERE dropped IS NULL AND selection.document_id = article_splits.document_id;
 
 UPDATE selection SET dropped = 'incomplete: ' || incomplete, split = NULL WHERE split <> 'train' AND incomplete IS NOT NULL;
 

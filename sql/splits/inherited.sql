@@ -1,4 +1,4 @@
--- One row per entry of a build's ledger, and per fact and negative sentence of its dev and test.
+-- One row per split assignment of a build, and per fact and negative sentence of its dev and test.
 FROM ledger WHERE kind <> 'negative'
 UNION
 SELECT 'fact', fact_of(sentence, head_id, relation_id, tail_id, qualifier_id, value), split

@@ -39,22 +39,29 @@ def test_an_unreadable_database_is_set_aside(built):
     assert (built.out / "hyperred.duckdb.unreadable-1").read_text() == "damaged"
 
 
-def test_edits_of_the_card_and_files_beside_it_are_carried_over(world, built, capsys):
+def test_the_users_section_of_the_card_and_files_beside_it_are_carried_over(world, built, capsys):
     card, own = built.out / "dataset/README.md", built.out / "dataset/.git/HEAD"
     own.parent.mkdir()
     own.write_text("mine")
-    edited = card.read_text().replace("# Hyper-relational facts from", "# Prizes in").replace("- wikidata\n", "")
-    edited = edited.replace("| award received | 14 |", "| prizes | 14 |") + "\n## Citation\n\nVey (2031)\n"
-    card.write_text(edited, encoding="utf-8-sig", newline="\r\n")
+    card.write_text(card.read_text() + "\n## Citation\n\nVey (2031)\n", encoding="utf-8-sig", newline="\r\n")
     for prize, facts in (("Vey Medal", 30), ("Orr Cup", 40)):
         world.laureates(10, prize)
         world.build()
         text = card.read_text()
-        assert f"# Prizes in Wikipedia and Wikidata\n\n{facts} facts in" in text
-        assert text.endswith("\n## Citation\n\nVey (2031)\n") and text.count("Citation") == 1
-        assert "- wikidata" not in text and "| prizes | 14 |" in text
-        assert f"would now say:\n  | award received | {facts * 7 // 10} |" in capsys.readouterr().err
+        assert f"\n\n{facts} facts in" in text
+        assert text.endswith("-->\n\n## Citation\n\nVey (2031)\n") and text.count("Citation") == 1
     assert own.read_text() == "mine"
+    assert "edited" not in capsys.readouterr().err
+
+
+def test_a_card_that_was_edited_elsewhere_is_kept_in_a_copy(built, capsys):
+    card = built.out / "dataset/README.md"
+    generated = card.read_text()
+    for number, edited in enumerate([generated.replace("- wikidata", "- prizes"), "# All mine\n"], start=1):
+        card.write_text(edited)
+        export(built.out)
+        assert (card.read_text(), (built.out / f"edited-card-{number}.md").read_text()) == (generated, edited)
+        assert f"edited-card-{number}.md" in capsys.readouterr().err
 
 
 class Killed(BaseException):

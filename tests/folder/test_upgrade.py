@@ -1,9 +1,11 @@
-"""What the first release stored, written by that release's own code, opens in today's."""
+"""What each release stored, written by that release's own code, opens in today's."""
 
 import csv
 import json
 import re
 import shutil
+from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
 
 import pytest
@@ -11,16 +13,40 @@ import pytest
 from cubere.cli import main as cubere
 from hyperred.cli import main as hyperred
 from hyperred_build.engine.errors import BuildError
-from hyperred_build.engine.folder import FORMAT_VERSION
-from tests.world import AWARD, END, FEMALE, MALE, OFFICE, START, WHEN, Built, World, export
+from hyperred_build.engine.folder import FORMAT_VERSION, BuildFolder
+from hyperred_build.pipeline.migrations import version_2, version_3
+from tests.conftest import FIRST_RELEASE, SECOND_RELEASE
+from tests.world import AWARD, END, FEMALE, MALE, OFFICE, START, WHEN, Built, World, build, export
 
 HELD_OUT = ("dev.json", "test.json")
 
 
-@pytest.fixture(scope="module")
-def released(released_code):
-    """Return a function that runs a module of the first release."""
-    return lambda module, *arguments: released_code(f"import sys, {module}; sys.exit({module}.main())", *arguments)
+COMMAND_LINES = {FIRST_RELEASE: "flows.cli", SECOND_RELEASE: "hyperred.cli"}
+FORMAT_VERSIONS = {FIRST_RELEASE: 1, SECOND_RELEASE: 2}
+
+
+@pytest.fixture(scope="session", params=COMMAND_LINES)
+def release(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def released(released_code, release):
+    """Return a function that runs the release's `hyperred` or `cubere`."""
+    return partial(run_command, released_code, release)
+
+
+def run_command(released_code, release, command, *arguments):
+    module = COMMAND_LINES[release] if command == "hyperred" else "cubere.cli"
+    return released_code(f"import sys, {module}; sys.exit({module}.main())", *arguments, release=release)
+
+
+def read_tasks(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def populate(world):
@@ -42,23 +68,24 @@ def populate(world):
         world.state(person, "P25", world.item(mother, gender=FEMALE))
 
 
-@pytest.fixture(scope="module")
-def original(released, tmp_path_factory):
+@pytest.fixture(scope="session")
+def original(release, released, tmp_path_factory):
     """A build with judgements, exported with `--verified`."""
     world = World(tmp_path_factory.mktemp("first"))
     populate(world)
-    released("flows.cli", *world.arguments(), "--workers=1", "--negatives=0.5", "--seed=3")
+    released("hyperred", *world.arguments(), "--workers=1", "--negatives=0.5", "--seed=3")
     shutil.copytree(world.out, world.folder / "unreviewed")
     tasks, answers = world.folder / "tasks.csv", world.folder / "answers.csv"
-    released("flows.cli", "annotate", world.out, "--export", tasks)
-    rows = list(csv.DictReader(tasks.read_text(encoding="utf-8-sig").splitlines()))
+    released("hyperred", "annotate", world.out, "--export", tasks)
+    rows = [row for row in read_tasks(tasks) if "Vey Medal" not in row["sentence"]]
     labels = [(row["task"], "correct" if number % 5 else "invalid triplet") for number, row in enumerate(rows)]
     given = [(task, label, who) for task, label in labels[2:] for who in "ab"]
     for (task, _), said in zip(labels, ("231", "12"), strict=False):  # a dispute that a third settled, and an open one
         given += [(task, label, who) for label, who in zip(said, "abc", strict=False)]
     answers.write_text("task,label,annotator\n" + "".join(",".join(row) + "\n" for row in given))
-    released("flows.cli", "annotate", world.out, "--import", answers)
-    released("flows.cli", "export", world.out, "--verified")
+    released("hyperred", "annotate", world.out, "--import", answers)
+    released("hyperred", "export", world.out, "--verified")
+    assert json.loads((world.out / "build.json").read_text())["hyperred_format"] == FORMAT_VERSIONS[release]
     return world
 
 
@@ -84,42 +111,77 @@ def test_an_export_leaves_the_splits_and_the_reasons_unchanged(original, name, t
         assert (splits_of(export(old.out)), old.rows(reasons)) == before
     assert [json.loads(line)["articles"] for path in provenance for line in path.read_text().splitlines()] == credits
     assert json.loads((old.out / "build.json").read_text())["hyperred_format"] == FORMAT_VERSION
-    assert card.read_text().endswith("\nCite us.\n") and "split_seed" in card.read_text()
+    assert card.read_text().endswith("-->\n\nCite us.\n") and "split_seed" in card.read_text()
+    assert not list(old.out.glob("*card*"))
 
 
-def test_queries_and_reviews_say_what_they_said(released, original, old, capsys):
+def test_edits_within_the_card_move_into_the_users_section(old, capsys):
+    card = old.out / "dataset/README.md"
+    edited = card.read_text().replace("# Hyper-relational facts from", "# Prizes in").replace("- wikidata", "- prizes")
+    edited = edited.replace("## Files\n", "## Thanks\n\nTo Orby.\n\n## Files\n")
+    card.write_text(edited, encoding="utf-8-sig", newline="\r\n")
+    for _ in range(2):
+        export(old.out)
+    generated, own = card.read_text().split("-->\n")
+    assert own == "\n```yaml\n- prizes\n```\n\n# Prizes in Wikipedia and Wikidata\n\n## Thanks\n\nTo Orby.\n"
+    assert "# Hyper-relational facts from" in generated
+    assert [path.read_text(encoding="utf-8-sig") for path in old.out.glob("*card*")] == [edited]
+    assert capsys.readouterr().err.count("edited-card-1.md") == 1
+
+
+@pytest.mark.slow
+def test_a_migration_that_is_cut_short_goes_on(old, tmp_path, monkeypatch):
+    whole = export(shutil.copytree(old.out, tmp_path / "whole"))
+    for step in (version_2, version_3):
+        with monkeypatch.context() as patch, suppress(ZeroDivisionError):
+            patch.setattr(step, "upgrade_results", lambda *_: 1 / 0)
+            export(old.out)
+    assert export(old.out).exported == whole.exported
+
+
+def test_queries_and_reviews_say_what_they_said(release, released, original, old, capsys):
     def says(command, *options):
         capsys.readouterr()
         assert hyperred([command, str(old.out), *map(str, options)]) == 0
         return capsys.readouterr().out
 
-    labels = released("flows.cli", "query", original.out, "labels", "--format=csv")
-    status = released("flows.cli", "annotate", original.out, "--status")
-    rows = re.findall(r"^ *(\w.*?) +(\d+) +(\S+) +(\d+) +(\S+%) +(\S+ to \S+)", status, re.MULTILINE)
-    assert len(rows) == 6 and "1 waiting for an adjudicator" in status
-    for _ in range(2):
-        assert says("query", "labels", "--format=csv") == labels
-        said = " ".join(says("annotate", "--status").split())
-        assert " ".join(status.splitlines()[:2]) in said.replace(re.search(r"\d+ sentences: .*?\. ", said)[0], "")
-        for name, twice, kappa, settled, correct, interval in rows:
-            assert f"{name} {twice} {kappa} {correct} of {settled} {interval}" in said
-        export(old.out)
+    labels = released("hyperred", "query", original.out, "labels", "--format=csv")
+    before = contents(old.out)
+    assert says("query", "labels", "--format=csv") == labels and contents(old.out) == before
+
+    status = released("hyperred", "annotate", original.out, "--status")
+    disputes = re.search(r"[12] waiting for an adjudicator", status)[0]
+    said = " ".join(says("annotate", "--status").split())
+    if release == FIRST_RELEASE:
+        rows = re.findall(r"^ *(\w.*?) +(\d+) +(\S+) +(\d+) +(\S+%) +(\S+ to \S+)", status, re.MULTILINE)
+        figures = [f"{name} {pairs} {kappa} {share} of {of} {span}" for name, pairs, kappa, of, share, span in rows]
+    else:
+        figures = [" ".join(line.split()) for line in status.splitlines() if "%" in line]
+    assert len(figures) >= 6 and disputes in said
+    assert [figure for figure in figures if figure not in said] == []
+
+    export(old.out)
+    assert says("query", "labels", "--format=csv") == labels
+    said = " ".join(says("annotate", "--status").split())
+    assert [figure for figure in figures if figure not in said] == []
     again = says("annotate", "--import", original.folder / "answers.csv")
     assert re.match(r"Imported: \d+ already stored\.", again)
 
 
+@pytest.mark.slow
 def test_a_rebuild_keeps_the_splits_and_verdicts(original, old):
     held_out = "SELECT fact_id, split FROM facts WHERE split <> 'train' ORDER BY ALL"
     before = old.rows(held_out)
-    original.build(out=old.out)
+    original.build(out=old.out, verify="quick")
     assert old.rows(held_out) == before
 
 
+@pytest.mark.slow
 def test_another_build_takes_its_splits_without_changing_it(original, old, tmp_path):
-    described = (old.out / "build.json").read_bytes()
+    before = contents(old.out)
     new = original.build(out=tmp_path / "new", splits_from=old.out)
     assert [new.exported[name] for name in HELD_OUT] == [old.exported[name] for name in HELD_OUT]
-    assert (old.out / "build.json").read_bytes() == described
+    assert contents(old.out) == before
 
 
 @pytest.mark.slow
@@ -131,26 +193,31 @@ def test_a_checkpoint_predicts_what_it_predicted(released, old, tmp_path, capsys
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
     encoder = write_random_bert(tmp_path / "encoder", read_sentences(old.out / "dataset/train.json"), **sizes)
     recipe = ["--encoder", encoder, "--epochs=30", "--batch-size=4", "--encoder-rate=3e-3", "--head-rate=3e-3"]
-    released("cubere.cli", "train", old.out, "--out", tmp_path / "model", *recipe)
+    released("cubere", "train", old.out, "--out", tmp_path / "model", *recipe)
     arguments = ["predict", str(tmp_path / "model"), "--text", "She was Mayor of Orby from 1930 to 1941."]
     cubere(arguments)
     assert "position held" in (said := capsys.readouterr().out)
-    assert said == released("cubere.cli", *arguments)
+    assert said == released("cubere", *arguments)
 
     (tmp_path / "new.txt").write_text("Eva Dorn10 was Mayor of Orby from 1930 to 1941.")
     out, source = tmp_path / "new.jsonl", tmp_path / "new.txt"
-    before = {path: path.read_bytes() for path in old.out.rglob("*") if path.is_file()}
+    before = contents(old.out)
     for given in ([f"--input={source}"], []):
-        assert hyperred(["extract", str(tmp_path / "model"), f"--build={old.out}", f"--out={out}", *given]) == 0
+        assert (
+            hyperred(
+                ["extract", str(tmp_path / "model"), f"--build={old.out}", f"--out={out}", "--verify=quick", *given]
+            )
+            == 0
+        )
     assert "yes" in {json.loads(line)["known"] for line in out.read_text().splitlines()}
-    assert before == {path: path.read_bytes() for path in old.out.rglob("*") if path.is_file()}
+    assert before == contents(old.out)
 
 
 @pytest.mark.slow
 def test_nary_files_outlive_an_export_and_are_made_again_alike(released, old, parser):
     from cubere.nary.data import read_splits
 
-    released("flows.cli", "nary", old.out, "--workers=1", f"--parser={parser}")
+    released("hyperred", "nary", old.out, "--workers=1", f"--parser={parser}")
     tuples = "SELECT relation, item_ids, split FROM nary_examples WHERE relation IS NOT NULL ORDER BY ALL"
     before = old.rows(tuples), (old.out / "nary/train.json").read_bytes()
     export(old.out)
@@ -160,17 +227,66 @@ def test_nary_files_outlive_an_export_and_are_made_again_alike(released, old, pa
     assert [row[:2] for row in old.rows(tuples)] == [row[:2] for row in before[0]]
 
 
+@pytest.mark.slow
 def test_a_folder_whose_tables_were_deleted_is_rebuilt_with_its_splits(original, old):
     articles = "SELECT DISTINCT title, split FROM facts ORDER BY ALL"
     before = old.rows(articles)
     shutil.rmtree(old.out / "tables")
     with pytest.raises(BuildError, match="Run the build again"):
         export(old.out)
-    assert original.build(out=old.out).rows(articles) == before
+    assert original.build(out=old.out, verify="quick").rows(articles) == before
 
 
+@pytest.mark.slow
 def test_a_new_build_takes_the_graph_of_an_old_one_and_leaves_it_as_it_is(original, old, tmp_path):
-    before = {path: path.read_bytes() for path in old.out.rglob("*") if path.is_file()}
+    before = contents(old.out)
     new = original.build(wikidata=None, graph=old.out, out=tmp_path / "new")
     assert new.facts() >= old.facts("facts") != set()
-    assert before == {path: path.read_bytes() for path in old.out.rglob("*") if path.is_file()}
+    assert before == contents(old.out)
+
+
+@pytest.mark.slow
+def test_refitted_weights_keep_their_dataset_and_gain_the_readers_examples(released_code, world):
+    released = partial(run_command, released_code, SECOND_RELEASE, "hyperred")  # the first could not refit
+    world.laureates(30)
+    for number in range(30):
+        text = f"Tom Orr{number} lampooned, in jest, the [[Orby Prize]] in 1950."
+        world.state(world.item(f"Tom Orr{number}", text), AWARD, "Q1000", {WHEN: "1950"})
+    released(*world.arguments(), "--workers=1", "--threshold=0.3")
+    old, jests = Built(world.out), "SELECT count(*) FROM facts WHERE sentence LIKE '%in jest%'"
+    assert old.column(jests) != [0]
+    tasks, answers = world.folder / "tasks.csv", world.folder / "answers.csv"
+    released("annotate", world.out, "--teach=100", "--export", tasks)
+    rows = read_tasks(tasks)
+    labels = [f"{row['task']},{'invalid triplet' if 'jest' in row['sentence'] else 'correct'},ada" for row in rows]
+    answers.write_text("\n".join(["task,label,annotator", *labels]))
+    released("annotate", world.out, "--import", answers)
+    released("annotate", world.out, "--refit")
+    released("export", world.out)
+    path = world.out / "annotations/verifier.json"
+    splits, taught = splits_of(old), json.loads(path.read_text())
+
+    assert splits_of(export(old.out)) == splits
+    migrated = json.loads(path.read_text())
+    assert (migrated["weights"], migrated["documents"]) == (taught["weights"], taught["documents"])
+    assert len(migrated["examples"]) == len(rows)
+    assert world.build(verify="quick").column(jests) == [0]
+
+
+@pytest.mark.slow
+def test_a_build_of_a_users_own_data_keeps_its_dataset_and_gives_its_graph(released_code, tmp_path):
+    documents, graph = tmp_path / "documents.jsonl", tmp_path / "graph.csv"
+    names = [f"Ada Vey{number}" for number in range(20)]
+    lines = [json.dumps({"id": name, "text": f"{name} won the Orby Prize in 1950."}) for name in names]
+    documents.write_text("\n".join(lines))
+    rows = [f"{name},award received,Orby Prize,point in time,1950" for name in names]
+    graph.write_text("\n".join(["head,relation,tail,qualifier,value", *rows]))
+    options = ["--documents", documents, "--graph", graph, "--min-count=1", "--limit=5", "--workers=1"]
+    run_command(released_code, SECOND_RELEASE, "hyperred", "build", *options, "--out", tmp_path / "old")
+    old = Built(tmp_path / "old")
+    splits = splits_of(old)
+
+    new = build(documents=documents, graph=old.out, min_count=1, out=tmp_path / "new")
+    assert len(new.facts("facts")) == 20 and BuildFolder(new.out).describe().has_every_item
+    assert splits_of(export(old.out)) == splits
+    assert splits_of(build(out=old.out, verify="quick")) == splits  # the limit did nothing then

@@ -1,4 +1,4 @@
-"""The first release's own code trains the models that today's opens."""
+"""Each release's own code trains the models that today's opens."""
 
 import json
 import shutil
@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from cubere.cli import main
+from tests.conftest import FIRST_RELEASE, SECOND_RELEASE
 from tests.nary.examples import write_dataset
 
 QUICK = ["--dimension=16", "--rate=0.01", "--batch-size=100", "--epochs=3"]
@@ -14,25 +15,36 @@ QUICK = ["--dimension=16", "--rate=0.01", "--batch-size=100", "--epochs=3"]
 TRAIN_AND_PREDICT = """
 import shutil, sys
 from cubere.cli import main
-from cubere.nary.trainer import Trainer
+{prelude}
 
 folder, save = sys.argv[1], Trainer.save
 
-def save_and_copy(trainer, path, notes):
-    save(trainer, path, notes)
-    if notes["epoch"] == 1:
-        shutil.copytree(f"{folder}/model", f"{folder}/stopped")
+def save_and_copy(trainer, path, *notes):
+    save(trainer, path, *notes)
+    if {is_after_first_epoch}:
+        shutil.copytree(folder + "/model", folder + "/stopped", dirs_exist_ok=True)
 
 Trainer.save = save_and_copy
-main(["nary", "train", folder, f"--out={folder}/model", *sys.argv[2:]])
-main(["nary", "predict", f"{folder}/model", f"--input={folder}/test.json", f"--out={folder}/then.jsonl"])
+main(["nary", "train", folder, "--out", folder + "/model", *sys.argv[2:]])
+main(["nary", "predict", folder + "/model", "--input", folder + "/test.json", "--out", folder + "/then.jsonl"])
 """
+PROGRAMS = {
+    FIRST_RELEASE: TRAIN_AND_PREDICT.format(
+        prelude="from cubere.nary.trainer import Trainer", is_after_first_epoch="notes[0]['epoch'] == 1"
+    ),
+    SECOND_RELEASE: TRAIN_AND_PREDICT.format(
+        prelude="from cubere.training import fitting; fitting._SECONDS_BETWEEN_SAVES = 0; Trainer = fitting.Trainer",
+        is_after_first_epoch="trainer.step == 9",
+    ),
+}
+
+pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def old(released_code, tmp_path_factory):
+@pytest.fixture(scope="module", params=PROGRAMS)
+def old(request, released_code, tmp_path_factory):
     folder = write_dataset(tmp_path_factory.mktemp("old"))
-    released_code(TRAIN_AND_PREDICT, folder, *QUICK)
+    released_code(PROGRAMS[request.param], folder, *QUICK, release=request.param)
     return folder
 
 

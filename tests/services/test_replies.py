@@ -33,6 +33,7 @@ def test_the_replies_of_version_1_are_still_used(world, spotlight):
         key = hashlib.sha256(json.dumps([{"confidence": "0.5"}, text]).encode()).hexdigest()[:32]
         (group := world.out / "replies/spotlight-1" / key[:3]).mkdir(parents=True)
         (group / f"{key}.json").write_text('[[12,"Trophy","Orby Prize"]]')
+        (world.out / "build.json").write_text('{"hyperred_format": 1}')
 
     built = world.build(linker="spotlight", spotlight_url=spotlight.url)
     assert built.column("SELECT tail_text FROM aligned_facts") == ["Trophy"]

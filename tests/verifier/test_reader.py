@@ -168,11 +168,17 @@ def test_weights_that_the_last_release_refitted_teach_the_reader_too(tiny_reader
     path = taught_path(taught_that_jests_are_unstated(built))
     today = json.loads(path.read_text())
     version_1 = json.dumps({"hyperred_format": 1, "documents": today["documents"], "weights": today["weights"]})
-    path.write_text(version_1)
+
+    def as_of_the_last_release():
+        path.write_text(version_1)
+        description = built.out / "build.json"
+        description.write_text(json.dumps(json.loads(description.read_text()) | {"hyperred_format": 2}))
+
+    as_of_the_last_release()
     assert kept_in_jest(export(built.out, **tiny_reader)) == [1, 0]
     assert json.loads(path.read_text()) == today
 
-    path.write_text(version_1)
+    as_of_the_last_release()
     (built.out / "annotations/judgements.sqlite").unlink()
     with pytest.raises(BuildError, match=r"--verify quick.*--forget-refit"):
         export(built.out)

@@ -1,4 +1,5 @@
 -- One row per fact that format version 1 offered for review: those of dev and test before verdicts and the long tail.
+CREATE OR REPLACE TABLE offered AS
 SELECT fact_id, split, true AS is_kept, true AS is_first, true AS is_unverified
 FROM aligned_facts
 WHERE split IN ('dev', 'test') AND (

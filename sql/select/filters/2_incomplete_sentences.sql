@@ -1,7 +1,7 @@
 -- A sentence is incomplete when its labels visibly fall short of what it may state. A model that learns from it learns
 -- to miss a fact, and one that is scored on it is marked wrong for finding it.
 UPDATE selection
-SET incomplete = holes.reason
+SET incomplete = incomplete_lines.reason
 FROM (
     WITH stated AS (
         SELECT sentence_id, line, unnest([tail_span, value_span]) AS span
@@ -25,8 +25,8 @@ FROM (
     FROM found ANTI JOIN (FROM selection WHERE is_inherited) USING (line)
     WHERE getvariable('verify') <> 'none'
     GROUP BY line
-) AS holes
-WHERE selection.line = holes.line;
+) AS incomplete_lines
+WHERE selection.line = incomplete_lines.line;
 
 UPDATE selection SET dropped = 'incomplete: ' || incomplete
 WHERE dropped IS NULL AND incomplete IS NOT NULL AND getvariable('complete_only');

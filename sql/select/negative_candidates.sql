@@ -1,7 +1,7 @@
 -- One row per sentence that could be a negative. It names two items, and has neither a period nor a cue together with a
 -- value of the cue's kind. Either the verifier firmly rejects all its facts, which makes it a near miss, or none aligns
 -- and no qualified statement joins its items, as one would where the sentence and Wikidata only disagree on a date.
-CREATE TABLE silent AS
+CREATE TABLE negative_candidates AS
 WITH named AS (
     SELECT DISTINCT sentence_id, value FROM mentions WHERE kind = 'item' AND source <> 'loose' AND getvariable('negatives') > 0
 ),
@@ -11,8 +11,7 @@ pairs AS MATERIALIZED (
     WHERE heads.value <> tails.value
 ),
 aligned AS (
-    -- Format version 1, whose facts have no term, did not say how firmly it rejected one.
-    SELECT wording, bool_and(score < getvariable('firm_below') AND dropped LIKE 'unstated%' AND term IS NOT NULL) AS is_near_miss
+    SELECT wording, bool_and(score < getvariable('firm_below') AND dropped LIKE 'unstated%') AS is_near_miss
     FROM selection
     GROUP BY wording
 ),
@@ -30,7 +29,7 @@ candidates AS MATERIALIZED (
 suspect AS (
     SELECT sentence_id
     FROM (SELECT sentence_id, unnest(words_of(text)) AS word FROM candidates) JOIN cues USING (word)
-    SEMI JOIN offers USING (sentence_id, kind)
+    SEMI JOIN value_kinds USING (sentence_id, kind)
     UNION
     SELECT sentence_id FROM mentions WHERE role IN ('start', 'end')
 )
@@ -42,7 +41,7 @@ SELECT
         WHEN shuffled(document_id) >= '3' THEN 'dev'
         ELSE 'test'
     END) AS split
-FROM candidates LEFT JOIN dealt USING (document_id)
+FROM candidates LEFT JOIN article_splits USING (document_id)
 WHERE was_held_out OR sentence_id NOT IN (FROM suspect);
 
 -- One row per split that gets negatives. A dev and a test that were verified, inherited or chosen by date get no more.

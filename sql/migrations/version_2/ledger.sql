@@ -1,4 +1,4 @@
--- One row per article, sentence and statement that a build of format version 1 dealt to a split, and per held-out negative.
+-- One row per article, sentence and statement that a build of format version 1 assigned to a split, and per held-out negative.
 WITH lines AS (
     SELECT
         title, split, wording_of(sentence) AS wording, statement_of(head_id, relation_id, tail_kind, tail_id) AS statement,

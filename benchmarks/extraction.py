@@ -16,6 +16,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import hyperred
+from benchmarks.verifier.splits import split_of_article
 
 SAMPLE = 200
 
@@ -34,7 +35,7 @@ FROM facts WHERE split = $1
 
 
 def write_documents(path, documents, fields):
-    path.write_text("".join(json.dumps({name: each[name] for name in fields}) + "\n" for each in documents))
+    path.write_text("".join(json.dumps({name: row[name] for name in fields}) + "\n" for row in documents))
     return path
 
 
@@ -78,15 +79,17 @@ def _overlap(one, other):
 
 
 def new(options):
-    """Take articles of the split, and as many that are in no split."""
-    documents = articles(options, _ARTICLES, options.split)
-    documents += articles(options, _OUTSIDE_THE_SPLITS)[:: 1 if options.split == "test" else -1][: len(documents)]
-    statements = extracted(options, documents, ["id", "text", "title", "subject"], new=True)
-    for number, each in enumerate(random.Random(0).sample(statements, min(SAMPLE, len(statements))), start=1):
-        head, tail = (f"{each[part]['name']} [{each[part]['id']}]" for part in ("head", "tail"))
-        qualifiers = "; ".join(f"{its['name']}: {its['value_name']}" for its in each["qualifiers"])
-        sentence, relation = each["sentence"], each["relation"]["name"]
-        print(f"{number}. {sentence}\n   {each['confidence']} {head} | {relation} | {tail} | {qualifiers}")
+    """Print the statements, and what a sample of them says, from articles that neither model has learned from."""
+    held_out = "held out" if options.split == "test" else "tune"
+    documents = articles(options, _ARTICLES, "test") + articles(options, _OUTSIDE_THE_SPLITS)
+    documents = [document for document in documents if split_of_article(document["title"]) == held_out]
+    settings = {"new": True, "verify": options.verify, "threshold": options.threshold}
+    statements = extracted(options, documents, ["id", "text", "title", "subject"], **settings)
+    print(f"{len(statements)} statements from {len(documents)} articles")
+    for number, statement in enumerate(random.Random(0).sample(statements, min(SAMPLE, len(statements))), start=1):
+        head, tail = (f"{statement[part]['name']} [{statement[part]['id']}]" for part in ("head", "tail"))
+        qualifiers = "; ".join(f"{value['name']}: {value['value_name']}" for value in statement["qualifiers"])
+        print(f"{number}. {statement['sentence']}\n   {head} | {statement['relation']['name']} | {tail} | {qualifiers}")
 
 
 def denials(options):
@@ -108,9 +111,9 @@ def denials(options):
 
 def speed(options):
     documents = articles(options, _OUTSIDE_THE_SPLITS)[: options.documents]
-    copies = [each | {"id": f"{copy} {each['id']}"} for copy in range(10) for each in documents]
+    copies = [row | {"id": f"{copy} {row['id']}"} for copy in range(10) for row in documents]
     few, many = (
-        write_documents(options.work / f"{len(each)}.jsonl", each, ["id", "text"]) for each in (documents, copies)
+        write_documents(options.work / f"{len(rows)}.jsonl", rows, ["id", "text"]) for rows in (documents, copies)
     )
     out = options.work / "speed.jsonl"
     extract = ["hyperred", "extract", options.model, "--build", options.build, "--workers=1", "--quiet", "--out", out]
@@ -130,12 +133,14 @@ def speed(options):
 
 
 def main():
-    measures = {each.__name__: each for each in (ids, new, denials, speed)}
+    measures = {measure.__name__: measure for measure in (ids, new, denials, speed)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", type=measures.get, metavar="|".join(measures))
     for name in ("model", "build", "work"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--split", default="test", help="dev, while rules are still being changed")
+    parser.add_argument("--verify", default="learned", help="for `new`")
+    parser.add_argument("--threshold", type=float, help="for `new`")
     parser.add_argument("--fields", nargs="*", default=[], help="what `ids` gives besides the text: title, subject")
     parser.add_argument("--documents", type=int, default=40, help="for `speed`")
     options = parser.parse_args()

@@ -79,7 +79,7 @@ def build_plain(folder: Path, name: str) -> Path:
 def facts_of(out: Path) -> Sequence[Aligned]:
     """Return a build's aligned facts under their articles' titles, as the labels have them."""
     titles = dict(hyperred.open(out).sql("SELECT title, document_id FROM articles").fetchall())
-    return [each._replace(title=titles[each.title]) for each in read_build(out).facts]
+    return [aligned._replace(title=titles[aligned.title]) for aligned in read_build(out).facts]
 
 
 def main() -> None:

@@ -27,7 +27,7 @@ def invented_facts(labels: Mapping[str, Label]) -> Iterator[tuple[AlignedFact, R
                 tokens, mentions, (head, tail, value) = _tagged(sentence)
                 for relation, verdict in product(relations.split(","), verdicts):
                     qualifier, answer = verdict.split("=")
-                    reason = None if answer == "yes" else next(each for each in REASONS if answer in each.split())
+                    reason = None if answer == "yes" else next(why for why in REASONS if answer in why.split())
                     yield (
                         AlignedFact(line, tokens, mentions, head, labels[relation], tail, labels[qualifier], value),
                         reason,
@@ -49,13 +49,17 @@ def _tagged(sentence: str) -> tuple[list[str], list[Placed], list[Part]]:
         return sum(right <= start for _, right in spans), sum(left < stop for left, _ in spans)
 
     article = Document("", text, "Q1", items={"Q1": KnownItem("Q1", is_human=True)})
-    literals = [Placed(*in_tokens(*each[:2]), each.kind, each.value, each.role) for each in find_literals(article)]
+    literals = [
+        Placed(*in_tokens(found.start, found.stop), found.kind, found.value, found.role)
+        for found in find_literals(article)
+    ]
     mentions, parts = list(literals), {}
     for number, match in enumerate(_MARKED.finditer(sentence)):
         start = match.start() - number * len("[h ]")
         span, mark = in_tokens(start, start + len(match[2])), match[1]
-        mention = next((each for each in literals if each[:2] == span), None)
+        mention = next((literal for literal in literals if (literal.start, literal.stop) == span), None)
         if not mention:
-            mentions.append(mention := Placed(*span, "item", {"s": "h", "x": match[2]}.get(mark, mark)))
+            mention = Placed(*span, "item", {"s": "h", "x": match[2]}.get(mark, mark))
+            mentions.append(mention)
         parts[mark] = Part(mention, mention.value)
     return [text[left:right] for left, right in spans], mentions, [parts[mark] for mark in "htv"]

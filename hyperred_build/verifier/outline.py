@@ -16,7 +16,7 @@ NAMES = frozenset({"NAME", "RIVAL"})
 _DATE_OPENERS = frozenset("in on from since between until during by as of to through (".split())
 _DATE_JOINTS = frozenset("to until till through - / and or , from in on between since".split())
 _NAME_JOINTS = frozenset({"of", "-", "&", "'s"})
-_PHRASAL_VERBS = frozenset(each.split()[0] for each in PHRASAL)
+_PHRASAL_VERBS = frozenset(phrase.split()[0] for phrase in PHRASAL)
 
 
 class Unit(NamedTuple):
@@ -73,11 +73,12 @@ class Outline:
 def _units(fact: AlignedFact) -> Iterator[Unit]:
     marked, words, index = _marked(fact), _words(tuple(fact.tokens)), 0
     while index < len(words):
+        unit = words[index]
         if index in marked:
             stop, sort = marked[index]
             yield Unit(index, stop, sort, sort)
             index = stop
-        elif (unit := words[index]) and (unit.stop == index + 1 or index + 1 not in marked):
+        elif unit and (unit.stop == index + 1 or index + 1 not in marked):
             yield unit
             index = unit.stop
         else:
@@ -93,7 +94,8 @@ def _words(tokens: tuple[str, ...]) -> list[Unit | None]:
 def _word_at(tokens: Sequence[str], index: int) -> Unit | None:
     token, stop = tokens[index], index + 1
     if token in "'’" and stop < len(tokens) and tokens[stop] in ("s", "t"):
-        return Unit(index, stop + 1, *(("'s", "'s") if tokens[stop] == "s" else word("not")))
+        stem, sort = ("'s", "'s") if tokens[stop] == "s" else word("not")
+        return Unit(index, stop + 1, stem, sort)
     if token.lower() in SKIPPED:
         return None
     if index and token[0].isupper():
@@ -101,7 +103,7 @@ def _word_at(tokens: Sequence[str], index: int) -> Unit | None:
     if token[0].isdigit():
         return Unit(index, stop, "NUMBER", "NUMBER")
     if word(token).stem in _PHRASAL_VERBS:  # "turned down" and "turned it down" are one verb
-        following = [each for each in tokens[stop : stop + 2] if each not in ("it", "them", "-")]
+        following = [later for later in tokens[stop : stop + 2] if later not in ("it", "them", "-")]
         token = PHRASAL.get(" ".join([word(token).stem, *following[:1]]), token)
     return None if token in SKIPPED else Unit(index, stop, *word(token))
 
@@ -110,15 +112,20 @@ def _marked(fact: AlignedFact) -> dict[int, tuple[int, str]]:
     """Return the end and the sort of each mention, by its start. Where two overlap, the fact's own comes first."""
     rivals = {other.tail.value for other in fact.others if other.relation == fact.relation}
     own = [(fact.head.mention, "HEAD"), (fact.tail.mention, "TAIL"), (fact.value.mention, "VALUE")]
-    ranked = sorted(fact.mentions, key=lambda each: (each.kind != "time", each.start - each.stop, -each.closeness))
+    others = [(mention, _sort(fact, mention, rivals)) for mention in sorted(fact.mentions, key=_precedence)]
     marked: dict[int, tuple[int, str]] = {}
     taken: set[int] = set()
-    for mention, sort in (*own, *((mention, _sort(fact, mention, rivals)) for mention in ranked)):
+    for mention, sort in own + others:
         covered = range(mention.start, mention.stop)
         if sort and taken.isdisjoint(covered):
             marked[mention.start] = mention.stop, sort
             taken.update(covered)
     return marked
+
+
+def _precedence(mention: Placed) -> tuple[bool, int, float]:
+    """Return a key that puts dates first, then longer mentions, then closer ones."""
+    return mention.kind != "time", mention.start - mention.stop, -mention.closeness
 
 
 def _sort(fact: AlignedFact, mention: Placed, rivals: set[str]) -> str:
@@ -138,7 +145,7 @@ def _with_whole_names(units: Iterator[Unit]) -> list[Unit]:
     for unit in units:
         back = 2 if len(joined) > 1 and joined[-1].sort in _NAME_JOINTS else 1
         if unit.sort in NAMES and joined and joined[-back].sort in NAMES:
-            sort = max(unit.sort, joined[-back].sort)
+            sort = "RIVAL" if "RIVAL" in (unit.sort, joined[-back].sort) else "NAME"
             joined[-back:] = [Unit(joined[-back].start, unit.stop, sort, sort)]
         else:
             joined.append(unit)
@@ -157,7 +164,7 @@ def _with_whole_dates(units: Sequence[Unit], value_is_a_date: bool) -> list[Unit
             while back and len(joined) - back < 3 and joined[back - 1].sort in _DATE_JOINTS:
                 back -= 1
             if back and joined[back - 1].sort in dates:
-                sort = min(unit.sort, joined[back - 1].sort)
+                sort = "VALUE" if "VALUE" in (unit.sort, joined[back - 1].sort) else "WHEN"
                 joined[back - 1 :] = [joined[back - 1]._replace(stop=unit.stop, sort=sort)]
             elif joined and joined[-1].sort in _DATE_OPENERS:
                 joined[-1] = joined[-1]._replace(stop=unit.stop, sort=unit.sort)

@@ -30,4 +30,5 @@ REASONS: dict[Reason, Callable[[Outline], Iterator[str]]] = {
 
 def features(fact: AlignedFact) -> Features:
     outline = Outline(fact)
-    return {reason: found for reason, evidence in REASONS.items() if (found := set(evidence(outline)))}
+    by_reason = {reason: set(evidence(outline)) for reason, evidence in REASONS.items()}
+    return {reason: found for reason, found in by_reason.items() if found}

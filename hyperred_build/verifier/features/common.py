@@ -41,7 +41,8 @@ def how_named(outline: Outline, label: Label, at: int) -> str:
     names, tokens = naming(label), outline.fact.tokens
     near = tokens[outline[max(0, at - 5)].start : outline[min(at + 2, len(outline.units) - 1)].stop]
     for where, words in (("nearby", near), ("elsewhere", tokens)):
-        if found := names.roots.intersection(map(root, words)):
+        found = names.roots.intersection(map(root, words))
+        if found:
             return f"{'named' if any(phrase <= found for phrase in names.phrases) else 'half named'} {where}"
     return "not named"
 
@@ -53,7 +54,8 @@ def content_words(units: Sequence[Unit]) -> Iterator[Unit]:
 def precision_of(part: Part) -> str:
     if part.mention.kind != "time":
         return "no date"
-    return ("a year", "a month", "a day")[min(value[1:].count("-") for value in (part.value, part.mention.value))]
+    dashes = min(date.removeprefix("-").count("-") for date in (part.value, part.mention.value))
+    return ("a year", "a month", "a day")[dashes]
 
 
 def of_the_same_triplet(fact: AlignedFact) -> Iterator[AlignedFact]:
@@ -71,4 +73,7 @@ def distance(first: Placed, second: Placed) -> int:
 
 
 def counted(number: int) -> str:
-    return str(number) if number < 4 else ("4-6", "7-11", "12-19", "20+")[bisect_right((7, 12, 20), number)]
+    """Return a small number as it is, and a greater one as its range."""
+    if number < 4:
+        return str(number)
+    return ("4-6", "7-11", "12-19", "20+")[bisect_right((7, 12, 20), number)]

@@ -1,7 +1,6 @@
 """Evidence on what a date marks: a life, or one end of a period."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 
 from hyperred_build.verifier.facts import Placed
 from hyperred_build.verifier.features.common import (
@@ -61,8 +60,15 @@ def of_period(outline: Outline) -> Iterator[str]:
 
 def _is_bracketed(before: Sequence[str]) -> bool:
     """Tell whether these tokens open a bracket, and leave it open throughout."""
-    return bool(before) and all(depth > 0 for depth in accumulate((each == "(") - (each == ")") for each in before))
+    depth = 0
+    for token in before:
+        depth += {"(": 1, ")": -1}.get(token, 0)
+        if depth <= 0:
+            return False
+    return depth > 0
 
 
 def _side(mention: Placed, own: Placed) -> str:
-    return "the same date" if mention.start == own.start else "earlier" if mention.start < own.start else "later"
+    if mention.start == own.start:
+        return "the same date"
+    return "earlier" if mention.start < own.start else "later"

@@ -45,12 +45,12 @@ def of_name(outline: Outline) -> Iterator[str]:
         if mention.source == "loose" and part.name:
             yield from (f"{role} {feature}" for feature in _differences(fact, mention, part.name))
             yield from (f"{how}, {feature}" for feature in _support(outline, part))
-        elif role == "tail" and part.name and (missing := _missing(fact, part.name)):
-            yield from (f"tail by an alias, sentence lacks '{stem}'" for stem in missing)
+        elif role == "tail" and part.name:
+            yield from (f"tail by an alias, sentence lacks '{stem}'" for stem in _missing(fact, part.name))
 
 
 def _support(outline: Outline, part: Part) -> Iterator[str]:
-    """A loose name is likelier to be right the more of its statement the sentence bears out."""
+    """A fuzzy match is likelier to be right the more of its statement the sentence bears out."""
     fact = outline.fact
     values = {other.value.mention for other in of_the_same_triplet(fact)} - {fact.value.mention}
     yield f"{counted(len(values))} more values, {precision_of(fact.value)}, {fact.value.mention.role or 'plain'}"

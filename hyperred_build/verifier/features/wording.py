@@ -1,6 +1,6 @@
 """Evidence on whether the words say the relation and the qualifier, or say no."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from hyperred_build.english.cues import DENIALS, VERBS, naming
 from hyperred_build.verifier.features.common import (
@@ -70,15 +70,8 @@ def of_denial(outline: Outline) -> Iterator[str]:
     for at, unit in enumerate(outline.units):
         if unit.sort not in DENIALS or abs(at - tail) > WINDOW:
             continue
-        gap = [each.sort for each in outline.between(at, tail) if not outline.is_owner(each)]
-        if at < tail:
-            verbs = sum(sort in VERBS for sort in gap)
-            is_cut_off = verbs > 1 or BREAKS.intersection(gap) or (verbs and {",", "and", "HEAD", "SELF"} & {*gap})
-            scope = "in an earlier clause" if is_cut_off else "over the tail's verb" if verbs else "over the tail"
-        elif NAMES.intersection(outline.sorts[at + 1 : at + 4]) and outline[at + 1].sort not in ("to", "by"):
-            scope = "over a later name"
-        else:
-            scope = "after a but" if {"but", "contrast"} & {*gap} else "after the tail"
+        gap = [between.sort for between in outline.between(at, tail) if not outline.is_owner(between)]
+        scope = _scope_before_the_tail(gap) if at < tail else _scope_after_the_tail(outline, at, gap)
         is_an_outcome = at > tail or unit.sort == "failure"  # to lose is no denial of a nomination
         if unit.sort in named or ("candidacy" in named and is_an_outcome):
             yield f"{unit.sort} {scope}, of a candidacy"
@@ -91,3 +84,17 @@ def of_denial(outline: Outline) -> Iterator[str]:
         if at > tail:
             yield f"{unit.sort} {scope}, {'date' if outline[at + 1].sort == 'WHEN' else 'no date'} of its own"
             yield f"{unit.sort} {scope}, tail's verb is {outline[outline.verb_before(tail)].sort}"
+
+
+def _scope_before_the_tail(gap: Sequence[str]) -> str:
+    """Return what a denial bears on, given the sorts between it and the tail."""
+    verbs = sum(sort in VERBS for sort in gap)
+    if verbs > 1 or BREAKS.intersection(gap) or (verbs and {",", "and", "HEAD", "SELF"}.intersection(gap)):
+        return "in an earlier clause"
+    return "over the tail's verb" if verbs else "over the tail"
+
+
+def _scope_after_the_tail(outline: Outline, at: int, gap: Sequence[str]) -> str:
+    if NAMES.intersection(outline.sorts[at + 1 : at + 4]) and outline[at + 1].sort not in ("to", "by"):
+        return "over a later name"
+    return "after a but" if {"but", "contrast"}.intersection(gap) else "after the tail"

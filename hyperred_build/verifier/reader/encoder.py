@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from hyperred_build.engine.contents import contents_hash
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.replies import Replies
 from hyperred_build.verifier.reader.claims import Claim
-from hyperred_build.verifier.reader.merged import EMBEDDINGS, ENCODER, merged_model, model_id
+from hyperred_build.verifier.reader.merged import EMBEDDINGS, ENCODER, merged_model
 from hyperred_build.verifier.reader.pieces import load_tokenizer, pieces_of
 
 Encoding = NDArray[np.float16]
@@ -34,6 +35,7 @@ class Encoder:
         options.add_session_config_entry("session.x64quantprecision", "1")  # without VNNI, int8 products overflow
         self._session = onnxruntime.InferenceSession(folder / ENCODER, options, ["CPUExecutionProvider"])
         self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
+        self._hash = contents_hash(folder / ENCODER)
         self._tokenizer = load_tokenizer(folder)
 
     def encode(self, claims: Sequence[Claim], replies: Replies | None = None, threads: int = 1) -> list[Encoding]:
@@ -41,15 +43,19 @@ class Encoder:
         pieces = [tuple(pieces_of(claim, self._tokenizer)) for claim in claims]
         known: dict[tuple[int, ...], Encoding] = {}
         for ids in pieces:
-            if replies and (kept := replies.recall(_SERVICE, _key(ids), bytes)):
+            kept = replies and replies.recall(_SERVICE, self._key(ids), bytes)
+            if kept:
                 known[ids] = np.frombuffer(kept, np.float16)
         unread = [ids for ids in dict.fromkeys(pieces) if ids not in known]
         with ThreadPool(max(1, min(threads, len(unread)))) as pool:
             for ids, encoding in zip(unread, pool.imap(self._read, unread), strict=True):
                 known[ids] = encoding
                 if replies:
-                    replies.keep(_SERVICE, _key(ids), encoding.tobytes())
+                    replies.keep(_SERVICE, self._key(ids), encoding.tobytes())
         return [known[ids] for ids in pieces]
+
+    def _key(self, ids: Sequence[int]) -> str:
+        return hashlib.sha256(repr((self._hash, ids)).encode()).hexdigest()[:32]
 
     def _read(self, ids: Sequence[int]) -> Encoding:
         (pooled,) = self._session.run(None, {"embeddings": self._embeddings[list(ids)].astype(np.float32)})
@@ -63,7 +69,3 @@ def load_encoder(base: Path | None) -> Encoder:
         return Encoder(folder)
     except Exception as error:  # none of the three libraries has an error class of its own to catch
         raise BuildError(f"The verifier's model cannot be loaded: {error}. Delete {folder} to make it again.") from None
-
-
-def _key(ids: Sequence[int]) -> str:
-    return hashlib.sha256(repr((model_id(), ids)).encode()).hexdigest()[:32]

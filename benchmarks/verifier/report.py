@@ -35,7 +35,8 @@ def _print_wikipedia(curriculum: Curriculum, split: Split) -> None:
     replayed = reference.replayed_facts(curriculum.builds["replay"], split)
     verifiers = {
         "learned": LearnedVerifier(QuickVerifier()),
-        "reading all": LearnedVerifier(),
+        "reading all": LearnedVerifier(QuickVerifier(), unsettled=(0, 1)),
+        "the reader alone": LearnedVerifier(),
         "quick": QuickVerifier(),
     }
     for name, verifier in verifiers.items():

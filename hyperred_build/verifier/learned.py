@@ -1,5 +1,6 @@
-"""The default verifier: the reader, and on Wikipedia the linear model before it."""
+"""The default verifier: the reader, and on Wikipedia the linear model beside it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -17,13 +18,16 @@ from hyperred_build.verifier.reader.encoder import Encoding, load_encoder
 from hyperred_build.verifier.reader.last_layer import Example, LastLayer, shipped_layer
 from hyperred_build.verifier.reader.merged import merged_model
 
-SETTLED_BELOW, SETTLED_FROM = 0.02, 0.97
-"""Scores of the linear model that the reader seldom overturns on Wikipedia."""
+UNSETTLED = (0.02, 0.97)
+"""The linear model's scores from which, and up to which, a fact of Wikipedia is read. Others are seldom overturned."""
+
+_SUREST = 1e-4
 
 
 @dataclass(frozen=True)
 class LearnedVerifier(Verifier):
-    first_pass: QuickVerifier | None = None  # only for Wikipedia and Wikidata, which it was fitted to
+    linear: QuickVerifier | None = None  # only for Wikipedia and Wikidata, which it was fitted to
+    unsettled: tuple[float, float] = UNSETTLED
     examples: Sequence[Example] = ()  # that a folder's reviewers taught
     base: Path | None = field(default=None, compare=False)  # its hash is fixed, so its place changes nothing
     replies: Replies | None = field(default=None, compare=False)
@@ -41,23 +45,30 @@ class LearnedVerifier(Verifier):
             yield replace(self, replies=replies, threads=context.threads)
 
     def verify(self, facts: Sequence[AlignedFact]) -> Iterator[Assessment]:
-        settled = [self._settled(fact) for fact in facts]
-        claims = [claim_of(fact) for fact, answer in zip(facts, settled, strict=True) if answer is None]
+        first = [self._without_reading(fact) for fact in facts]
+        claims = [claim_of(fact) for fact, answer in zip(facts, first, strict=True) if not self._settles(answer)]
         read = map(self._last_layer.assess, self.encode(claims))
-        for answer in settled:
-            yield answer or next(read)
+        for answer in first:
+            if answer is None:
+                yield next(read)
+            elif self._settles(answer):
+                yield answer
+            else:
+                yield _averaged(answer, next(read))
 
     def encode(self, claims: Sequence[Claim]) -> list[Encoding]:
         return load_encoder(self.base).encode(claims, self.replies, self.threads) if claims else []
 
-    def _settled(self, fact: AlignedFact) -> Assessment | None:
-        """Return the assessment of a fact that need not be read."""
-        if is_too_vague(fact):
-            return Assessment(0.0, Reason.VAGUE)
-        if not self.first_pass:
-            return None
-        (answer,) = self.first_pass.verify([fact])
-        return None if SETTLED_BELOW <= answer.score < SETTLED_FROM else answer
+    def _without_reading(self, fact: AlignedFact) -> Assessment | None:
+        if self.linear:
+            return next(self.linear.verify([fact]))
+        return Assessment(0.0, Reason.VAGUE) if is_too_vague(fact) else None
+
+    def _settles(self, answer: Assessment | None) -> bool:
+        if answer is None:
+            return False
+        least, most = self.unsettled
+        return answer.reason == Reason.VAGUE or not least <= answer.score <= most
 
     @cached_property
     def _last_layer(self) -> LastLayer:
@@ -65,3 +76,10 @@ class LearnedVerifier(Verifier):
             return shipped_layer()
         claims, verdicts = zip(*self.examples, strict=True)
         return shipped_layer().taught(self.encode(claims), verdicts)
+
+
+def _averaged(linear: Assessment, read: Assessment) -> Assessment:
+    """Return the mean of two log odds, with the reason of the lower. The two models err on different facts."""
+    scores = [min(max(score, _SUREST), 1 - _SUREST) for score, _ in (linear, read)]
+    odds = math.sqrt(math.prod(score / (1 - score) for score in scores))
+    return Assessment(round(odds / (1 + odds), 4), min(linear, read).reason)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from duckdb import DuckDBPyConnection
 
@@ -54,7 +54,7 @@ class Label(NamedTuple):
 
 @dataclass(frozen=True)
 class AlignedFact:
-    """A fact in the sentence that may state it."""
+    """A fact in the sentence that may state it. A plain fact has neither a qualifier nor a value."""
 
     fact_id: str
     tokens: Sequence[str]
@@ -62,14 +62,43 @@ class AlignedFact:
     head: Part
     relation: Label
     tail: Part
-    qualifier: Label
-    value: Part
+    qualifier: Label | None = None
+    value: Part | None = None
     life: Sequence[str] = ()  # the head's dates of birth and death
     others: Sequence["AlignedFact"] = ()  # the other facts proposed for this sentence, which compete for its words
+
+    @property
+    def parts(self) -> list[Part]:
+        """The head, the tail, and the value if there is one."""
+        return [self.head, self.tail, self.value] if self.value else [self.head, self.tail]
 
     def words(self, part: Part) -> str:
         """Return the sentence's tokens for the head, the tail or the value, joined by spaces."""
         return " ".join(self.tokens[part.mention.start : part.mention.stop])
+
+
+class QualifiedFact(AlignedFact):
+    """What a type checker may assume once `is_qualified` holds."""
+
+    qualifier: Label
+    value: Part
+    others: Sequence["QualifiedFact"]
+
+
+def is_qualified(fact: AlignedFact) -> TypeGuard[QualifiedFact]:
+    return fact.value is not None
+
+
+def with_others(facts: Sequence[AlignedFact]) -> list[AlignedFact]:
+    """Return one sentence's facts, each with its `others`. A plain fact is no rival of one with a qualifier.
+
+    So --plain-facts changes no other fact's score.
+    """
+    qualified = [fact for fact in facts if fact.value]
+    return [
+        replace(fact, others=[other for other in (qualified if fact.value else facts) if other is not fact])
+        for fact in facts
+    ]
 
 
 class Reason(StrEnum):
@@ -118,12 +147,11 @@ def read_facts(connection: DuckDBPyConnection) -> Iterator[list[AlignedFact]]:
     for tokens, listed, aligned in fetch_rows(connection.execute(sql("verify/facts"))):
         mentions = [Placed(*mention) for mention in listed]
         facts = []
-        for fact_id, relation, qualifier, *parts, life in aligned:
-            head, tail, value = (_part(mentions, *part) for part in parts)
-            facts.append(
-                AlignedFact(fact_id, tokens, mentions, head, labels[relation], tail, labels[qualifier], value, life)
-            )
-        yield [replace(fact, others=[other for other in facts if other is not fact]) for fact in facts]
+        for fact_id, relation_id, qualifier_id, head, tail, value, life in aligned:
+            triplet = _part(mentions, *head), labels[relation_id], _part(mentions, *tail)
+            qualified = (labels[qualifier_id], _part(mentions, *value)) if qualifier_id else (None, None)
+            facts.append(AlignedFact(fact_id, tokens, mentions, *triplet, *qualified, life))
+        yield with_others(facts)
 
 
 def _part(mentions: Sequence[Placed], span: Sequence[int], kind: Kind, value: str, name: str | None) -> Part:

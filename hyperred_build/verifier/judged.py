@@ -23,7 +23,7 @@ def judged_facts(folder: BuildFolder) -> tuple[list[Judged], list[Judged]]:
             if fact.fact_id not in places or is_too_vague(fact):
                 continue
             document, teaches = places[fact.fact_id]
-            spans = [(part.mention.start, part.mention.stop) for part in (fact.head, fact.tail, fact.value)]
+            spans = [(part.mention.start, part.mention.stop) for part in fact.parts]
             case = record.case(Subject.of(fact.fact_id, *spans), teaches=teaches)
             if case.verdict and (teaches or not all(judgement.teaches for judgement in case.judgements)):
                 (train if teaches else held_out).append(Judged(fact, case.verdict, document))

@@ -47,7 +47,10 @@ class LearnedVerifier(Verifier):
     def verify(self, facts: Sequence[AlignedFact]) -> Iterator[Assessment]:
         first = [self._without_reading(fact) for fact in facts]
         claims = [claim_of(fact) for fact, answer in zip(facts, first, strict=True) if not self._settles(answer)]
-        read = map(self._last_layer.assess, self.encode(claims))
+        read = (
+            self._last_layer.assess(encoding, is_plain=claim.is_plain)
+            for claim, encoding in zip(claims, self.encode(claims), strict=True)
+        )
         for answer in first:
             if answer is None:
                 yield next(read)
@@ -60,7 +63,7 @@ class LearnedVerifier(Verifier):
         return load_encoder(self.base).encode(claims, self.replies, self.threads) if claims else []
 
     def _without_reading(self, fact: AlignedFact) -> Assessment | None:
-        if self.linear:
+        if self.linear and fact.value:  # it was fitted to no plain fact
             return next(self.linear.verify([fact]))
         return Assessment(0.0, Reason.VAGUE) if is_too_vague(fact) else None
 
@@ -74,8 +77,8 @@ class LearnedVerifier(Verifier):
     def _last_layer(self) -> LastLayer:
         if not self.examples:
             return shipped_layer()
-        claims, verdicts = zip(*self.examples, strict=True)
-        return shipped_layer().taught(self.encode(claims), verdicts)
+        encodings = self.encode([example.claim for example in self.examples])
+        return shipped_layer().taught(encodings, self.examples)
 
 
 def _averaged(linear: Assessment, read: Assessment) -> Assessment:

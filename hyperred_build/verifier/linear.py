@@ -48,9 +48,10 @@ def shipped_weights() -> Weights:
 
 
 def is_too_vague(fact: AlignedFact) -> bool:
-    """A century or a decade agrees with every day in it, and states none."""
-    date = fact.value.mention
-    return date.kind == "time" and date.value.endswith("X") and date.value != fact.value.value
+    """Return whether the value, or a plain fact's tail, is a century or a decade, which states no day in it."""
+    part = fact.value or fact.tail
+    date = part.mention
+    return date.kind == "time" and date.value.endswith("X") and date.value != part.value
 
 
 def read_weights(path: Path) -> Weights:

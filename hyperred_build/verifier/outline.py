@@ -5,7 +5,7 @@ Names and dates shrink to one unit each, so that sentences of one shape look ali
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from hyperred_build.english.cues import DENIALS, PHRASAL, SKIPPED, VERBS, word
 from hyperred_build.verifier.facts import AlignedFact, Placed
@@ -27,14 +27,23 @@ class Unit(NamedTuple):
 
 
 _EDGE = Unit(0, 0, "EDGE", "EDGE")
+_OWN_SORTS = ("HEAD", "TAIL", "VALUE")
+
+FactT = TypeVar("FactT", bound=AlignedFact, covariant=True)
 
 
-class Outline:
-    def __init__(self, fact: AlignedFact) -> None:
+class Outline(Generic[FactT]):
+    def __init__(self, fact: FactT) -> None:
         self.fact = fact
-        self.units = _with_whole_dates(_with_whole_names(_units(fact)), fact.value.mention.kind == "time")
+        value_is_a_date = fact.value is not None and fact.value.mention.kind == "time"
+        self.units = _with_whole_dates(_with_whole_names(_units(fact)), value_is_a_date)
         self.sorts = [unit.sort for unit in self.units]
-        self.head, self.tail, self.value = map(self.sorts.index, ("HEAD", "TAIL", "VALUE"))
+        self.places = [self.sorts.index(sort) for sort in _OWN_SORTS[: len(fact.parts)]]  # of the fact's parts
+        self.head, self.tail = self.places[:2]
+
+    @property
+    def value(self) -> int:
+        return self.places[2]
 
     def __getitem__(self, index: int) -> Unit:
         return self.units[index] if 0 <= index < len(self.units) else _EDGE
@@ -62,7 +71,7 @@ class Outline:
 
     @cached_property
     def order(self) -> str:
-        return " ".join(self.sorts[at] for at in sorted((self.head, self.tail, self.value)))
+        return " ".join(self.sorts[at] for at in sorted(self.places))
 
     @cached_property
     def speaker(self) -> int:
@@ -111,7 +120,7 @@ def _word_at(tokens: Sequence[str], index: int) -> Unit | None:
 def _marked(fact: AlignedFact) -> dict[int, tuple[int, str]]:
     """Return the end and the sort of each mention, by its start. Where two overlap, the fact's own comes first."""
     rivals = {other.tail.value for other in fact.others if other.relation == fact.relation}
-    own = [(fact.head.mention, "HEAD"), (fact.tail.mention, "TAIL"), (fact.value.mention, "VALUE")]
+    own = [(part.mention, sort) for part, sort in zip(fact.parts, _OWN_SORTS, strict=False)]
     others = [(mention, _sort(fact, mention, rivals)) for mention in sorted(fact.mentions, key=_precedence)]
     marked: dict[int, tuple[int, str]] = {}
     taken: set[int] = set()

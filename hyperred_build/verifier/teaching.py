@@ -10,6 +10,7 @@ from hyperred_build.verifier.features import features
 from hyperred_build.verifier.fitting import Example, fit
 from hyperred_build.verifier.learned import LearnedVerifier
 from hyperred_build.verifier.linear import Weights, shipped_weights, weigh
+from hyperred_build.verifier.reader import last_layer
 from hyperred_build.verifier.reader.claims import claim_of
 from hyperred_build.verifier.reader.last_layer import Verdict, shipped_layer
 
@@ -57,9 +58,9 @@ def reader_learner(verifier: LearnedVerifier, facts: Sequence[Judged]) -> Learne
     def learner(taught: Sequence[Judged], asked: Sequence[Judged]) -> list[float]:
         layer = shipped_layer()
         if taught:
-            verdicts = [judged.verdict for judged in taught]
-            layer = layer.taught([encodings[judged.fact.fact_id] for judged in taught], verdicts)
-        return [layer.assess(encodings[judged.fact.fact_id]).score for judged in asked]
+            examples = [last_layer.Example(claim_of(judged.fact), judged.verdict) for judged in taught]
+            layer = layer.taught([encodings[judged.fact.fact_id] for judged in taught], examples)
+        return [layer.assess(encodings[judged.fact.fact_id], is_plain=not judged.fact.value).score for judged in asked]
 
     return learner
 

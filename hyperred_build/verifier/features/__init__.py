@@ -5,8 +5,9 @@ weights never saw, and after a property's id, which learns that property's own w
 """
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
-from hyperred_build.verifier.facts import AlignedFact, Reason
+from hyperred_build.verifier.facts import QUALIFIER_REASONS, AlignedFact, Reason
 from hyperred_build.verifier.features.clauses import of_clause, of_subject
 from hyperred_build.verifier.features.dates import of_life, of_period
 from hyperred_build.verifier.features.names import of_name
@@ -16,7 +17,7 @@ from hyperred_build.verifier.outline import Outline
 Features = dict[Reason, set[str]]
 """For each reason that can apply to a fact, the features that hold."""
 
-REASONS: dict[Reason, Callable[[Outline], Iterator[str]]] = {
+REASONS: dict[Reason, Callable[[Outline[Any]], Iterator[str]]] = {
     Reason.LIFE: of_life,
     Reason.PERIOD: of_period,
     Reason.CLAUSE: of_clause,
@@ -29,6 +30,8 @@ REASONS: dict[Reason, Callable[[Outline], Iterator[str]]] = {
 
 
 def features(fact: AlignedFact) -> Features:
+    """Return the evidence on each reason. A plain fact has only those that concern its triplet."""
     outline = Outline(fact)
-    by_reason = {reason: set(evidence(outline)) for reason, evidence in REASONS.items()}
+    reasons = [reason for reason in REASONS if fact.value or reason not in QUALIFIER_REASONS]
+    by_reason = {reason: set(REASONS[reason](outline)) for reason in reasons}
     return {reason: found for reason, found in by_reason.items() if found}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from hyperred_build.english.cues import DENIALS, VERBS
-from hyperred_build.verifier.facts import AlignedFact
+from hyperred_build.verifier.facts import AlignedFact, QualifiedFact
 from hyperred_build.verifier.features.common import (
     BREAKS,
     OF_THE_SUBJECT,
@@ -24,7 +24,7 @@ _PREDICATES = VERBS | DENIALS | {"be"}
 _SORTS_OF_KIND = {"item": NAMES, "time": {"WHEN"}}
 
 
-def of_clause(outline: Outline) -> Iterator[str]:
+def of_clause(outline: Outline[QualifiedFact]) -> Iterator[str]:
     fact, tail, value = outline.fact, outline.tail, outline.value
     mention, step = fact.value.mention, 1 if value > tail else -1
     kind = mention.kind if mention.kind in ("time", "item") else "number"
@@ -55,7 +55,7 @@ def of_clause(outline: Outline) -> Iterator[str]:
         yield feature
 
 
-def _separation(outline: Outline) -> Iterator[str]:
+def _separation(outline: Outline[QualifiedFact]) -> Iterator[str]:
     """Say whether the tail and the value each have a phrase of their own: "A in 1950, and was B in 1960"."""
     fact = outline.fact
     first, last = sorted((outline.tail, outline.value))
@@ -84,13 +84,13 @@ def _separation(outline: Outline) -> Iterator[str]:
     yield f"{cut} apart, {len(taken)} paired otherwise"
 
 
-def _phrase(outline: Outline, at: int) -> Iterator[str]:
+def _phrase(outline: Outline[AlignedFact], at: int) -> Iterator[str]:
     """Yield the sorts on both sides of a unit, as far as the next joint."""
     for side in (reversed(outline.sorts[:at]), outline.sorts[at + 1 :]):
         yield from takewhile(lambda sort: sort not in _JOINTS, side)
 
 
-def _competition(fact: AlignedFact) -> Iterator[str]:
+def _competition(fact: QualifiedFact) -> Iterator[str]:
     """Say whether another fact has a better claim to this value, or a nearer value for this tail."""
     apart = distance(fact.tail.mention, fact.value.mention)
     for other in fact.others:
@@ -105,7 +105,7 @@ def _competition(fact: AlignedFact) -> Iterator[str]:
             yield f"this tail has a {nearer} value, for {alike} qualifier"
 
 
-def of_subject(outline: Outline) -> Iterator[str]:
+def of_subject(outline: Outline[AlignedFact]) -> Iterator[str]:
     fact, speaker, tail = outline.fact, outline.speaker, outline.tail
     relation, side = fact.relation.key, "head first" if speaker < tail else "tail first"
     gap = outline.between(speaker, tail)

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from hyperred_build.english.cues import VERBS, naming, root
-from hyperred_build.verifier.facts import AlignedFact, Label, Part, Placed
+from hyperred_build.verifier.facts import AlignedFact, Label, Part, Placed, QualifiedFact
 from hyperred_build.verifier.outline import NAMES, Outline, Unit
 
 BREAKS = frozenset({";", "but", "contrast", "before", "after", "while", "when", "where", "which", "who", "despite"})
@@ -36,7 +36,7 @@ def shape_of(gap: Sequence[Unit]) -> Iterator[str]:
         yield f"joined by [{' '.join(unit.sort for unit in gap)}]"
 
 
-def how_named(outline: Outline, label: Label, at: int) -> str:
+def how_named(outline: Outline[AlignedFact], label: Label, at: int) -> str:
     """Say how much of a property's names the sentence has, and whether that is near a unit."""
     names, tokens = naming(label), outline.fact.tokens
     near = tokens[outline[max(0, at - 5)].start : outline[min(at + 2, len(outline.units) - 1)].stop]
@@ -58,12 +58,12 @@ def precision_of(part: Part) -> str:
     return ("a year", "a month", "a day")[dashes]
 
 
-def of_the_same_triplet(fact: AlignedFact) -> Iterator[AlignedFact]:
+def of_the_same_triplet(fact: QualifiedFact) -> Iterator[QualifiedFact]:
     triplet = fact.head.value, fact.relation, fact.tail.value
     return (other for other in fact.others if (other.head.value, other.relation, other.tail.value) == triplet)
 
 
-def facing(fact: AlignedFact, other: AlignedFact) -> list[tuple[Placed, Placed]]:
+def facing(fact: QualifiedFact, other: QualifiedFact) -> list[tuple[Placed, Placed]]:
     return [(fact.tail.mention, other.tail.mention), (fact.value.mention, other.value.mention)]
 
 

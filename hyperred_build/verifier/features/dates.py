@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from hyperred_build.verifier.facts import Placed
+from hyperred_build.verifier.facts import Placed, QualifiedFact
 from hyperred_build.verifier.features.common import (
     WINDOW,
     alone_and_with,
@@ -14,7 +14,7 @@ from hyperred_build.verifier.features.common import (
 from hyperred_build.verifier.outline import Outline
 
 
-def of_life(outline: Outline) -> Iterator[str]:
+def of_life(outline: Outline[QualifiedFact]) -> Iterator[str]:
     fact = outline.fact
     date = fact.value.mention
     is_life_year = date.value[:4] in {time[:4] for time in fact.life}
@@ -26,7 +26,7 @@ def of_life(outline: Outline) -> Iterator[str]:
         yield f"life date, relation {how_named(outline, fact.relation, outline.value)}"
 
 
-def of_period(outline: Outline) -> Iterator[str]:
+def of_period(outline: Outline[QualifiedFact]) -> Iterator[str]:
     fact = outline.fact
     date, relation, qualifier = fact.value.mention, fact.relation.key, fact.qualifier.key
     if date.kind != "time":

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cubere.text import TOKEN
 from hyperred_build.english.cues import is_content, root, word
-from hyperred_build.verifier.facts import AlignedFact, Part, Placed
+from hyperred_build.verifier.facts import AlignedFact, Part, Placed, QualifiedFact, is_qualified
 from hyperred_build.verifier.features.common import (
     OF_THE_SUBJECT,
     alone_and_with,
@@ -17,13 +17,9 @@ from hyperred_build.verifier.features.common import (
 from hyperred_build.verifier.outline import NAMES, Outline
 
 
-def of_name(outline: Outline) -> Iterator[str]:
+def of_name(outline: Outline[AlignedFact]) -> Iterator[str]:
     fact = outline.fact
-    for role, part, at in (
-        ("head", fact.head, outline.head),
-        ("tail", fact.tail, outline.tail),
-        ("value", fact.value, outline.value),
-    ):
+    for role, part, at in zip(("head", "tail", "value"), fact.parts, outline.places, strict=False):
         mention = part.mention
         if mention.kind == "time":
             continue
@@ -44,14 +40,14 @@ def of_name(outline: Outline) -> Iterator[str]:
                 yield f"{how}, another item there is {closer}"
         if mention.source == "loose" and part.name:
             yield from (f"{role} {feature}" for feature in _differences(fact, mention, part.name))
-            yield from (f"{how}, {feature}" for feature in _support(outline, part))
+            if is_qualified(fact):
+                yield from (f"{how}, {feature}" for feature in _support(fact, outline, part))
         elif role == "tail" and part.name:
             yield from (f"tail by an alias, sentence lacks '{stem}'" for stem in _missing(fact, part.name))
 
 
-def _support(outline: Outline, part: Part) -> Iterator[str]:
+def _support(fact: QualifiedFact, outline: Outline[AlignedFact], part: Part) -> Iterator[str]:
     """A fuzzy match is likelier to be right the more of its statement the sentence bears out."""
-    fact = outline.fact
     values = {other.value.mention for other in of_the_same_triplet(fact)} - {fact.value.mention}
     yield f"{counted(len(values))} more values, {precision_of(fact.value)}, {fact.value.mention.role or 'plain'}"
     yield f"value {counted(len(outline.between(outline.tail, outline.value)))} from tail"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from hyperred_build.english.cues import DENIALS, VERBS, naming
+from hyperred_build.verifier.facts import AlignedFact, QualifiedFact
 from hyperred_build.verifier.features.common import (
     BREAKS,
     WINDOW,
@@ -14,7 +15,7 @@ from hyperred_build.verifier.features.common import (
 from hyperred_build.verifier.outline import NAMES, Outline
 
 
-def of_relation(outline: Outline) -> Iterator[str]:
+def of_relation(outline: Outline[AlignedFact]) -> Iterator[str]:
     fact, tail = outline.fact, outline.tail
     relation, said = fact.relation.key, how_named(outline, fact.relation, tail)
     verb = outline.verb_before(tail)
@@ -43,7 +44,7 @@ def of_relation(outline: Outline) -> Iterator[str]:
             yield f"relation {said}, another for this tail {rival}"
 
 
-def of_qualifier(outline: Outline) -> Iterator[str]:
+def of_qualifier(outline: Outline[QualifiedFact]) -> Iterator[str]:
     fact, value = outline.fact, outline.value
     kind, qualifier = fact.value.mention.kind, fact.qualifier.key
     if kind == "time":
@@ -64,9 +65,11 @@ def of_qualifier(outline: Outline) -> Iterator[str]:
             yield f"{qualifier}, near '{unit.stem}'"
 
 
-def of_denial(outline: Outline) -> Iterator[str]:
+def of_denial(outline: Outline[AlignedFact]) -> Iterator[str]:
     fact, tail = outline.fact, outline.tail
-    named = naming(fact.relation).sorts | naming(fact.qualifier).sorts
+    named = naming(fact.relation).sorts
+    if fact.qualifier:
+        named = named | naming(fact.qualifier).sorts
     for at, unit in enumerate(outline.units):
         if unit.sort not in DENIALS or abs(at - tail) > WINDOW:
             continue

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cubere.text.joining import join_tokens
 from hyperred_build.english.equivalents import DATES, USUAL_NAMES, in_words
-from hyperred_build.verifier.facts import AlignedFact, Label, Part
+from hyperred_build.verifier.facts import AlignedFact, Label, Part, is_qualified
 
 UNNAMED = "related to"
 """What stands for a property of which the graph has only an id."""
@@ -40,14 +40,20 @@ class Claim(NamedTuple):
     value: Term | None = None
 
     @property
+    def is_plain(self) -> bool:
+        return self.value is None
+
+    @property
     def terms(self) -> list[Term]:
         return [self.head, self.tail, self.value] if self.value else [self.head, self.tail]
 
 
 def claim_of(fact: AlignedFact) -> Claim:
     head = Term(fact.head.mention.start, fact.head.mention.stop)
-    tail, value = _term(fact, fact.tail), _term(fact, fact.value)
-    return Claim(tuple(fact.tokens), head, label_in_words(fact.relation), tail, label_in_words(fact.qualifier), value)
+    triplet = Claim(tuple(fact.tokens), head, label_in_words(fact.relation), _term(fact, fact.tail))
+    if not is_qualified(fact):
+        return triplet
+    return triplet._replace(qualifier=label_in_words(fact.qualifier), value=_term(fact, fact.value))
 
 
 def label_in_words(label: Label) -> str:

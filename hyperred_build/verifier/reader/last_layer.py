@@ -27,6 +27,11 @@ class Example(NamedTuple):
     claim: Claim
     verdict: Verdict
 
+    @property
+    def bears_on(self) -> tuple[bool, bool]:
+        """Whether the verdict says anything of the triplet, and of the qualifier."""
+        return self.verdict != "invalid qualifier", self.verdict != "invalid triplet" and not self.claim.is_plain
+
 
 @dataclass(frozen=True)
 class LastLayer:
@@ -41,7 +46,7 @@ class LastLayer:
         reason = Reason.NO_QUALIFIER if triplet * (1 - qualifier) > 1 - triplet else Reason.NO_TRIPLET
         return Assessment(round(triplet * qualifier, 4), reason)
 
-    def taught(self, encodings: Sequence[Encoding], verdicts: Sequence[Verdict]) -> "LastLayer":
+    def taught(self, encodings: Sequence[Encoding], examples: Sequence[Example]) -> "LastLayer":
         """Return the layer that these verdicts make likeliest, under a Gaussian prior around this one."""
         from scipy import sparse
 
@@ -50,8 +55,8 @@ class LastLayer:
         rows = [sparse.block_diag([np.append(encoding, 1.0)[None]] * 2) for encoding in encodings]
         found = likeliest_weights(
             sparse.csr_array(sparse.vstack(rows)),
-            stated=np.array([verdict == "correct" for verdict in verdicts]),
-            counted=np.array([[verdict != "invalid qualifier", verdict != "invalid triplet"] for verdict in verdicts]),
+            stated=np.array([example.verdict == "correct" for example in examples]),
+            counted=np.array([example.bears_on for example in examples]),
             centre=self.weights.ravel(),
             penalty=PENALTY,
         )

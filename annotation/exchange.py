@@ -136,6 +136,8 @@ def _judgement(entry: Entry, current: Current) -> Judgement:
     if "\N{REPLACEMENT CHARACTER}" in entry.annotator:
         raise BuildError("the annotator's name is not in UTF-8. Save the file as 'CSV UTF-8', or give --annotator.")
     now, teaches = current[subject.fact_id]
+    if not now.can_be(label):
+        raise BuildError("this fact has no qualifier, so it is either correct or an invalid triplet.")
     adjudicates = entry.task.strip().lower().endswith(DISPUTE)
     return Judgement(subject if subject.spans else now, annotator_name(entry.annotator), label, adjudicates, teaches)
 

@@ -97,10 +97,12 @@ def _html(question: Question) -> str:
     task, (head, tail, value) = question.task, question.task.words
     relation, qualifier = task.relation, task.qualifier
     dispute = f"<p><b>To settle:</b> the annotators said {' / '.join(question.dispute)}</p>" if question.dispute else ""
+    qualified = (
+        f"<p><b>{escape(qualifier.name)}</b> {marked(value, 'value')}"
+        f"<br><i>{escape(qualifier.definition or '')}</i></p>"
+    )
     return (
         f'<p style="font-size:1.3em">{"".join(marked(*piece) for piece in task.pieces)}</p>'
         f"<p>{marked(head, 'head')} <b>{escape(relation.name)}</b> {marked(tail, 'tail')}"
-        f"<br><i>{escape(relation.definition or '')}</i></p>"
-        f"<p><b>{escape(qualifier.name)}</b> {marked(value, 'value')}"
-        f"<br><i>{escape(qualifier.definition or '')}</i></p>{dispute}"
+        f"<br><i>{escape(relation.definition or '')}</i></p>{qualified if value else ''}{dispute}"
     )

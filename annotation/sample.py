@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from hyperred.annotation.tasks import Mention, Property, Sentence, Task
+from hyperred.annotation.tasks import NO_QUALIFIER, Mention, Property, Sentence, Task
 from hyperred_build.engine.database import sql
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
@@ -44,7 +44,9 @@ class Sample:
 
     def _task(self, sentence: Sentence, added: Addition) -> Task:
         relation = self.properties.get(added.relation_id) or Property(added.relation_id, added.relation)
-        qualifier = self.properties.get(added.qualifier_id) or Property(added.qualifier_id, added.qualifier)
+        qualifier = NO_QUALIFIER
+        if added.qualifier_id and added.qualifier:
+            qualifier = self.properties.get(added.qualifier_id) or Property(added.qualifier_id, added.qualifier)
         return Task(added.subject, sentence.text, relation, qualifier)
 
 
@@ -99,8 +101,8 @@ def _sentence(
     tasks, used = [], []
     for fact_id, is_kept, parts, relation, qualifier in facts:
         subject = Subject.of(fact_id, *(span for span, *_ in parts))
-        tasks.append(Task(subject, text, properties[relation], properties[qualifier], is_kept))
-        used += parts
+        tasks.append(Task(subject, text, properties[relation], properties[qualifier or NO_QUALIFIER.id], is_kept))
+        used += [part for part in parts if part[0]]  # a plain fact's value has no span
     return Sentence(line, title, text, is_unverified, [Mention(*each) for each in (*used, *mentions)], tasks)
 
 

@@ -37,6 +37,8 @@ def changes_of(desk: Desk, work: Work) -> Changes:
         raise BuildError(f"A note has at most {LONGEST_NOTE:,} characters.")
     sentence = desk.sentences.get(work.line)
     answers: dict[Subject, Label] = {_subject(task_id): label for task_id, label in work.answers.items()}
+    if not all(subject.can_be(label) for subject, label in answers.items()):
+        raise BuildError("A fact without a qualifier is either correct or an invalid triplet.")
     seen = {_subject(task_id): label for task_id, label in work.seen_answers.items()}
     additions = []
     if sentence and desk.reads:

@@ -16,7 +16,7 @@ LONGEST_NAME = 100
 DISPUTE = ":dispute"
 """Ends the id of a task that shows two people's answers, so that its own answer comes back as a ruling."""
 
-_TASK_ID = re.compile(r"(?P<fact_id>[0-9a-f]+)(?::(?P<spans>\d{1,4}-\d{1,4}(?:_\d{1,4}-\d{1,4}){2}))?", re.ASCII)
+_TASK_ID = re.compile(r"(?P<fact_id>[0-9a-f]+)(?::(?P<spans>\d{1,4}-\d{1,4}(?:_\d{1,4}-\d{1,4}){1,2}))?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,10 @@ class Property:
     id: str
     name: str
     definition: str | None = None
+
+
+NO_QUALIFIER = Property("", "no qualifier")
+"""Stands in the qualifier's place for a plain fact, which has only two spans."""
 
 
 class Mention(NamedTuple):
@@ -59,8 +63,9 @@ class Task:
 
     @property
     def words(self) -> list[str]:
-        """Those of the head, the tail and the value."""
-        return [_words(self.sentence, span) for span in self.subject.token_spans]
+        """Those of the head, the tail and the value, of which a plain fact's are empty."""
+        words = [_words(self.sentence, span) for span in self.subject.token_spans]
+        return [*words, ""] if self.subject.is_plain else words
 
 
 @dataclass(frozen=True)
@@ -83,13 +88,15 @@ class Sentence:
         self, spans: Sequence[list[int]], relation: Property, qualifier: Property, mended: Task | None
     ) -> Addition:
         """Make a fact of a reviewer's choice of words. Its id depends on that choice alone, whoever makes it."""
+        if len(spans) != (2 if qualifier == NO_QUALIFIER else 3):
+            raise BuildError("A fact has a head and a tail, and a value only if it has a qualifier.")
         edges = [0, *(edge for span in sorted(spans) for edge in span), len(token_spans(self.text))]
         if edges != sorted(edges) or any(start == stop for start, stop in spans):
             raise BuildError("The head, the tail and the value need words of the sentence, and none in common.")
         chosen = " ".join((self.line, Subject.of("", *spans).spans, relation.id, qualifier.id))
-        earlier = mended.subject.token_spans if mended else spans
-        head, tail, value = map(self._mention, spans, earlier)
-        return Addition(
+        earlier = mended.subject.token_spans if mended else []
+        head, tail, *values = map(self._mention, spans, [*earlier, *spans[len(earlier) :]])
+        triplet = Addition(
             fact_id=hashlib.sha256(chosen.encode()).hexdigest()[:20],
             line=self.line,
             head_id=head.value,
@@ -99,14 +106,19 @@ class Sentence:
             tail_text=_words(self.text, tail.span),
             tail_span=tail.span,
             tail_kind=tail.kind,
+            relation_id=relation.id,
+            relation=relation.name,
+        )
+        if not values:
+            return triplet
+        (value,) = values
+        return triplet._replace(
+            qualifier_id=qualifier.id,
+            qualifier=qualifier.name,
             value=value.value,
             value_text=_words(self.text, value.span),
             value_span=value.span,
             value_kind=value.kind,
-            relation_id=relation.id,
-            relation=relation.name,
-            qualifier_id=qualifier.id,
-            qualifier=qualifier.name,
         )
 
     def _mention(self, span: list[int], earlier: list[int]) -> Mention:

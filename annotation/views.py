@@ -52,7 +52,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class NewFact:
-    spans: tuple[Span, Span, Span]
+    spans: list[Span]
     relation: str
     qualifier: str
     mends: str | None = None  # the id of the fact that it began as

@@ -191,6 +191,9 @@ class Tagging(Group):
     sections: Literal["introduction", "all"] = Field(
         "introduction", description="Read each Wikipedia article's introduction, or the prose of all its sections."
     )
+    plain_facts: bool = Field(
+        False, description="Also keep a statement whose head and tail a sentence states without a qualifier."
+    )
     templates: Location | None = Field(None, description="A TOML file with the wording of further wiki templates.")
     linker: OrOwn[Literal["embedded", "gazetteer", "spotlight", "spotlight-only"]] = Field(
         "embedded",

@@ -14,8 +14,8 @@ export class Editor {
   /** A new fact begins as the triplet of its neighbour, since a missing one is most often another qualifier of that. */
   constructor(tokens, setup, { spans, relation, qualifier }, isNew) {
     this.tokens = tokens;
-    this.spans = isNew ? [spans[0], spans[1], null] : [...spans];
-    this.role = 2;
+    this.spans = [spans[0], spans[1], isNew ? null : (spans[2] ?? null)];
+    this.role = qualifier.id ? 2 : 1;
     this.#original = { spans: this.spans, relation, qualifier };
     const merged = (own, listed) => (listed.some(({ id }) => id === own.id) ? listed : [own, ...listed]);
     this.labels = { relation: merged(relation, setup.relations), qualifier: merged(qualifier, setup.qualifiers) };
@@ -28,13 +28,13 @@ export class Editor {
 
   /** Return the fact, or say what it lacks. Keeping it calls it correct, so a mended one must have changed. */
   result() {
-    const missing = this.spans.indexOf(null);
+    const missing = this.#usedSpans.indexOf(null);
     if (missing >= 0) {
       complain(`Choose the words of the ${ROLES[missing]} first.`);
       this.pick(missing);
       return null;
     }
-    const written = { spans: this.spans, relation: this.#label("relation"), qualifier: this.#label("qualifier") };
+    const written = { spans: this.#usedSpans, relation: this.#label("relation"), qualifier: this.#label("qualifier") };
     if (!isSameFact(written, this.#original)) return written;
     complain("Nothing has changed. Choose other words or labels, or cancel.");
     return null;
@@ -84,6 +84,9 @@ export class Editor {
   }
 
   show() {
+    const isPlain = this.#usedSpans.length < ROLES.length;
+    if (isPlain) [this.spans, this.role] = [[...this.#usedSpans, null], Math.min(this.role, 1)];
+    $("pick-value").disabled = isPlain;
     showSentence(this.tokens, this.spans);
     for (const [role, name] of ROLES.entries()) {
       $(`pick-${name}`).ariaPressed = role === this.role;
@@ -102,6 +105,11 @@ export class Editor {
     this.spans = this.spans.map((span, role) => (role === this.role ? chosen : isApart(span) ? span : null));
     complain();
     this.show();
+  }
+
+  /** The choice "no qualifier" has no id, and takes no value. */
+  get #usedSpans() {
+    return this.#label("qualifier").id ? this.spans : this.spans.slice(0, 2);
   }
 
   #label(kind) {

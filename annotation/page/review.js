@@ -60,7 +60,9 @@ function show() {
   for (const id of ["add", "skip", "flag", "leave", "open-figures"]) $(id).disabled = Boolean(editor);
   $("undo").disabled = Boolean(editor) || (!draft?.isChanged && !trail().length);
   $("mend").disabled = Boolean(editor) || !fact || fact.is_locked;
-  for (const button of $("answer").children) button.disabled = Boolean(fact?.is_locked);
+  for (const button of $("answer").children) {
+    button.disabled = Boolean(fact?.is_locked) || (button.value === "invalid qualifier" && !fact?.qualifier.id);
+  }
   if (editor) editor.show();
   else if (draft) showDraft();
   else showFinished();
@@ -91,7 +93,8 @@ function factRow(fact, position) {
   const [head, tail, value] = ROLES.map((role, index) => element("mark", role, wordsOf(draft.sentence.tokens, fact.spans[index])));
   const [relation, qualifier] = [fact.relation, fact.qualifier].map(({ name }) => element("b", "", ` ${name} `));
   const state = fact.answer ? fact.answer + (fact.is_locked ? ", final" : "") : fact.is_locked ? "not yours to settle" : "";
-  const row = element("button", "fact", element("span", "", head, relation, tail, " ·", qualifier, value), element("span", "answer", state));
+  const qualified = fact.qualifier.id ? [" ·", qualifier, value] : [];
+  const row = element("button", "fact", element("span", "", head, relation, tail, ...qualified), element("span", "answer", state));
   if (position === draft.position) {
     const defined = [fact.relation, fact.qualifier].filter((label) => label.definition);
     row.append(...defined.map(({ name, definition }) => element("small", "", `${name}: ${definition}`)));

@@ -11,11 +11,14 @@ class Piece(NamedTuple):
     role: str | None = None  # "head", "tail" or "value"
 
 
-def highlight(sentence: str, head: Sequence[int], tail: Sequence[int], value: Sequence[int]) -> list[Piece]:
+def highlight(
+    sentence: str, head: Sequence[int], tail: Sequence[int], value: Sequence[int] | None = None
+) -> list[Piece]:
     """Return pieces that join up to the sentence. The spans count tokens, and those of a fact never overlap."""
     tokens = token_spans(sentence)
     pieces, reached = [], 0
-    for (first, last), role in sorted(zip((head, tail, value), ("head", "tail", "value"), strict=True)):
+    spans = {"head": head, "tail": tail, "value": value}
+    for (first, last), role in sorted((span, role) for role, span in spans.items() if span):
         start, stop = tokens[first][0], tokens[last - 1][1]
         pieces += [Piece(sentence[reached:start]), Piece(sentence[start:stop], role)]
         reached = stop

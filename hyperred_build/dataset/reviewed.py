@@ -18,9 +18,7 @@ NOTHING_VERIFIED = (
 
 class Verdict(NamedTuple):
     fact_id: str
-    head_span: list[int]
-    tail_span: list[int]
-    value_span: list[int]
+    spans: list[list[int]]
     label: Label | None  # None while the case is open
     annotators: list[str]
     teaches: bool  # it was asked of a fact of train
@@ -50,8 +48,7 @@ def verdicts(record: Record) -> list[Verdict]:
     """Return a verdict for each judged fact. One that was judged again after its spans moved has two."""
     found = []
     for subject, case in sorted(record.cases.items()):
-        head, tail, value = subject.token_spans
         annotators = sorted(judgement.annotator for judgement in case.judgements)
         teaches = all(judgement.teaches for judgement in case.judgements)
-        found.append(Verdict(subject.fact_id, head, tail, value, case.verdict, annotators, teaches))
+        found.append(Verdict(subject.fact_id, subject.token_spans, case.verdict, annotators, teaches))
     return found

@@ -83,7 +83,7 @@ class Select(SqlStage):
             _run(connection, *_filters())
             _assign_splits(connection)
             _cut_long_tail(connection)
-            _run(connection, "reviewable")
+            _run(connection, "superseded", "reviewable")
             if self.settings.max_per_label:
                 _cap_labels(connection)
             if self.settings.verified:
@@ -100,7 +100,7 @@ class Select(SqlStage):
                 "Train would have no facts, as when --min-count is too high. --no-verified says where they are lost. "
                 "The dataset and the settings were left as they were."
             )
-        _run(connection, "judged", "leaks")
+        _run(connection, "judged", "superseded", "leaks")
         counts = dict(connection.execute(sql("select/review_counts")).fetchall())
         if not counts["verified facts"]:
             raise BuildError(NOTHING_VERIFIED.format(self.settings.folder))

@@ -32,21 +32,23 @@ class _LineRow(NamedTuple):
     head_id: str
     relation_id: str
     tail_id: str
-    qualifier_id: str
-    value: str
+    qualifier_id: str | None  # None for a plain fact, as all of its value is
+    value: str | None
     head_span: list[int]
     tail_span: list[int]
-    value_span: list[int]
+    value_span: list[int] | None
     relation: str
-    qualifier: str
+    qualifier: str | None
     term: int
     incomplete: str | None
     mentions: list[tuple[str, int, int]]  # what each stands for, and its tokens
 
     @property
     def fact(self) -> Fact:
-        head, tail, value = ((start, stop) for start, stop in (self.head_span, self.tail_span, self.value_span))
-        return Fact(head, self.relation, tail, self.qualifier, value)
+        head, tail, *value = (
+            (start, stop) for start, stop in filter(None, (self.head_span, self.tail_span, self.value_span))
+        )
+        return Fact(head, self.relation, tail, self.qualifier or "", *value)
 
 
 def write_split(
@@ -100,6 +102,6 @@ def _mentions(facts: list[_LineRow]) -> dict[str, set[Span]]:
     """Return all the spans of each head, tail and value: those that the facts use, and the others."""
     spans: dict[str, set[Span]] = defaultdict(set)
     for row in facts:
-        for entity, used in zip((row.head_id, row.tail_id, row.value), row.fact.spans, strict=True):
+        for entity, used in zip((row.head_id, row.tail_id, row.value or ""), row.fact.spans, strict=False):
             spans[entity] |= {used, *((start, stop) for value, start, stop in row.mentions if value == entity)}
     return spans

@@ -66,7 +66,7 @@ def count_repeated_wordings(connection: DuckDBPyConnection, files: Mapping[str, 
 def count_categories(connection: DuckDBPyConnection) -> dict[str, int]:
     """Count facts by the paper's category of their qualifier. One that the paper lacks goes by its kind of value."""
     counts: Counter[str] = Counter()
-    query = "SELECT qualifier, value_kind, count(*) FROM facts GROUP BY ALL"
+    query = "SELECT qualifier, value_kind, count(*) FROM facts WHERE qualifier IS NOT NULL GROUP BY ALL"
     for qualifier, kind, facts in connection.sql(query).fetchall():
         counts[CATEGORIES.get(qualifier) or _CATEGORY_OF_KIND.get(kind, "Other")] += facts
     return {category: counts[category] for category in (*PAPER_CATEGORIES, "Other")}

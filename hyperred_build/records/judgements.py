@@ -1,7 +1,7 @@
 """What people say of facts and of sentences, and the verdicts that it adds up to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
@@ -15,11 +15,18 @@ class Subject(NamedTuple):
     """What is judged: a fact as it was highlighted. With other spans it is another question."""
 
     fact_id: str
-    spans: str  # the tokens of the head, the tail and the value, as in "0-2_4-6_7-8"
+    spans: str  # the tokens of the head, the tail and the value, as in "0-2_4-6_7-8". A plain fact has two.
 
     @classmethod
-    def of(cls, fact_id: str, *spans: Iterable[int]) -> "Subject":
-        return cls(fact_id, "_".join(f"{start}-{stop}" for start, stop in spans))
+    def of(cls, fact_id: str, *spans: Sequence[int] | None) -> "Subject":
+        return cls(fact_id, "_".join(f"{start}-{stop}" for start, stop in filter(None, spans)))
+
+    @property
+    def is_plain(self) -> bool:
+        return len(self.token_spans) == 2
+
+    def can_be(self, label: Label) -> bool:
+        return not (self.is_plain and label == "invalid qualifier")
 
     @property
     def token_spans(self) -> list[list[int]]:
@@ -47,14 +54,14 @@ class Addition(NamedTuple):
     tail_text: str
     tail_span: list[int]
     tail_kind: str
-    value: str
-    value_text: str
-    value_span: list[int]
-    value_kind: str
     relation_id: str
     relation: str
-    qualifier_id: str
-    qualifier: str
+    qualifier_id: str | None = None  # a plain fact has none of these
+    qualifier: str | None = None
+    value: str | None = None
+    value_text: str | None = None
+    value_span: list[int] | None = None
+    value_kind: str | None = None
 
     @property
     def subject(self) -> Subject:

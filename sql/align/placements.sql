@@ -1,4 +1,5 @@
 -- One row per fact whose head, tail and value have three separate mentions in one sentence, with the best three.
+-- A plain fact has no value, and so only two.
 WITH located AS MATERIALIZED (
     SELECT
         sentence_id,
@@ -36,15 +37,22 @@ stated AS MATERIALIZED (
     FROM pairs JOIN reachable USING (head_id, tail_key)
     WHERE stands_for(tail, tail_kind, tail_id, tail_unit)
 ),
-triples AS (
+completed AS (
     SELECT stated.*, mention AS mentioned, extent, closeness_to(mention, value) AS value_closeness
-    FROM stated JOIN located USING (sentence_id)
+    FROM (FROM stated WHERE qualifier_id IS NOT NULL) AS stated JOIN located USING (sentence_id)
     WHERE stands_for(mention, value_kind, value, value_unit)
         AND apart(mention, head)
         AND apart(mention, tail)
-    -- A rounded figure stands only for the nearest of the amounts that it could.
-    QUALIFY (tail_kind <> 'quantity' AND value_kind <> 'quantity') OR rank() OVER (
-        PARTITION BY sentence_id, head, relation_id, tail.start, qualifier_id, mention.start
+    UNION ALL BY NAME
+    SELECT *, {start: tail.start, stop: tail.stop} AS extent, 1.0::DOUBLE AS value_closeness
+    FROM stated
+    WHERE qualifier_id IS NULL
+),
+-- A rounded figure stands only for the nearest of the amounts that it could.
+triples AS (
+    FROM completed
+    QUALIFY (tail_kind <> 'quantity' AND value_kind IS DISTINCT FROM 'quantity') OR rank() OVER (
+        PARTITION BY sentence_id, head, relation_id, tail.start, qualifier_id, mentioned.start
         ORDER BY tail_closeness + value_closeness DESC
     ) = 1
 ),

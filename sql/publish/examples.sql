@@ -3,7 +3,7 @@
 WITH groups AS (
     SELECT dropped IS NULL AS is_kept, count(*) AS size, min(fact_id, $most) AS ids
     FROM aligned_facts
-    GROUP BY is_kept, coalesce(dropped, relation_id || qualifier_id)
+    GROUP BY is_kept, coalesce(dropped, concat(relation_id, qualifier_id))
 ),
 picks AS (
     SELECT fact_id, is_kept, row_number() OVER (PARTITION BY is_kept ORDER BY turn, size DESC, fact_id) AS place

@@ -11,5 +11,6 @@ SELECT
     count(*) FILTER (split = 'dev') AS dev,
     count(*) FILTER (split = 'test') AS test
 FROM uses
+WHERE id IS NOT NULL
 GROUP BY ALL
 ORDER BY role DESC, facts DESC, label

@@ -23,12 +23,23 @@ SELECT
 FROM alignments
 JOIN sentences USING (sentence_id)
 JOIN properties AS relations ON relations.property_id = relation_id
-JOIN properties AS qualifiers ON qualifiers.property_id = qualifier_id
+LEFT JOIN properties AS qualifiers ON qualifiers.property_id = qualifier_id
 JOIN scores USING (fact_id)
 LEFT JOIN renamed USING (fact_id)
 LEFT JOIN inherited ON key = fact_of(sentence, head_id, relation_id, tail_id, qualifier_id, value);
 
 CREATE VIEW kept AS FROM selection WHERE dropped IS NULL;
+
+-- One row per plain fact whose triplet is kept with a qualifier in the same sentence, by its ids or by its words.
+CREATE VIEW superseded_facts AS
+SELECT plain.fact_id
+FROM (FROM selection WHERE qualifier_id IS NULL) AS plain
+SEMI JOIN (FROM kept WHERE qualifier_id IS NOT NULL) AS qualified
+    ON plain.line = qualified.line AND plain.relation_id = qualified.relation_id
+    AND (
+        (plain.head_id, plain.tail_id) = (qualified.head_id, qualified.tail_id)
+        OR (plain.head_span, plain.tail_span) = (qualified.head_span, qualified.tail_span)
+    );
 
 -- One row per fact that --test-after puts in the test split: its own date is later, or it has none and all its
 -- statement's dates are.

@@ -13,7 +13,7 @@ WITH sampled AS (
     SELECT sentence_id, text FROM sentences WHERE getvariable('negatives') > 0 ORDER BY sentence_id LIMIT 200000
 ),
 examples AS MATERIALIZED (
-    SELECT kind, text, ((sentence_id, kind) IN (SELECT (sentence_id, value_kind) FROM kept))::INTEGER AS has_fact
+    SELECT kind, text, ((sentence_id, kind) IN (SELECT (sentence_id, coalesce(value_kind, 'item')) FROM kept))::INTEGER AS has_fact
     FROM sampled JOIN value_kinds USING (sentence_id)
 ),
 usual AS (

@@ -6,7 +6,7 @@ CREATE VIEW under_review AS FROM offers_for_review WHERE split <> 'train';
 CREATE TABLE additions_placed AS
 WITH siblings AS (
     SELECT selection.*, list(qualifier_id) OVER (PARTITION BY line, head_span, relation_id, tail_span, term) AS qualifier_ids
-    FROM selection SEMI JOIN (FROM verdicts WHERE label = 'correct') USING (fact_id, head_span, tail_span, value_span)
+    FROM selection SEMI JOIN (FROM verdicts WHERE label = 'correct') AS verdicts ON is_about(verdicts, selection)
 )
 SELECT
     additions.*, first_sentences.sentence_id, first_sentences.split,
@@ -34,7 +34,7 @@ SELECT *, false AS is_inherited, 'duplicate' AS dropped FROM as_selection('addit
 -- One row per fact as a reader sees it. Those that read the same share their verdict, and the first stands for all.
 CREATE TABLE findings AS
 SELECT
-    arg_min(fact_id, place) AS fact_id, line, min(offers.split) AS split, max(label) AS label,
+    arg_min(selection.fact_id, place) AS fact_id, line, min(offers.split) AS split, max(label) AS label,
     bool_or(is_kept OR annotators IS NOT NULL) AS matters,
     arg_min(dropped, place) AS dropped, max(incomplete) AS incomplete,
     list_distinct(flatten(list(annotators) FILTER (annotators IS NOT NULL))) AS annotators
@@ -44,7 +44,7 @@ FROM (
     SELECT fact_id, split, true, 2 FROM additions_placed
 ) AS offers
 JOIN selection USING (fact_id)
-LEFT JOIN verdicts USING (fact_id, head_span, tail_span, value_span)
+LEFT JOIN verdicts ON is_about(verdicts, selection)
 GROUP BY line, head_span, relation_id, tail_span, qualifier_id, value_span;
 
 UPDATE selection SET dropped = 'not judged'

@@ -1,6 +1,7 @@
--- One row per kept fact and each of its two labels.
+-- One row per kept fact and each of its labels.
 CREATE VIEW label_uses AS
-SELECT line, split, is_inherited, unnest(['relation ' || relation_id, 'qualifier ' || qualifier_id]) AS label FROM kept;
+FROM (SELECT line, split, is_inherited, unnest(['relation ' || relation_id, 'qualifier ' || qualifier_id]) AS label FROM kept)
+WHERE label IS NOT NULL;
 
 -- One row per split and label, with its part of --max-per-label: the share of the label's facts that the split has.
 WITH shares AS (

@@ -10,8 +10,14 @@ CREATE MACRO statement_of(head_id, relation_id, tail_kind, tail_id) AS
 CREATE MACRO fact_of(text, head_id, relation_id, tail_id, qualifier_id, value) AS
     concat_ws(' ', wording_of(text), head_id, relation_id, tail_id, qualifier_id, value);
 
--- Whether the user wants a property, as one of the 'relations' or of the 'qualifiers'. An empty list leaves out none.
-CREATE MACRO is_chosen(role, property_id) AS len(getvariable(role)) = 0 OR list_contains(getvariable(role), property_id);
+-- Whether the user wants a property, as one of the 'relations' or of the 'qualifiers'. An empty list leaves out none,
+-- and no list leaves out a plain fact for its lack of a qualifier.
+CREATE MACRO is_chosen(role, property_id) AS
+    property_id IS NULL OR len(getvariable(role)) = 0 OR list_contains(getvariable(role), property_id);
+
+-- Whether a verdict is on a fact with the spans that it has today.
+CREATE MACRO is_about(verdict, fact) AS
+    verdict.fact_id = fact.fact_id AND verdict.spans = list_filter([fact.head_span, fact.tail_span, fact.value_span], lambda span: span IS NOT NULL);
 
 CREATE MACRO first_day(time) AS left(replace(time, 'X', '0') || '-01-01', 10);
 

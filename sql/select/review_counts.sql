@@ -10,7 +10,7 @@ left_out AS (
             WHEN split = 'train' THEN 'article is now in train'
             ELSE nullif(dropped, 'duplicate')
         END AS reason
-    FROM verdicts LEFT JOIN selection USING (fact_id, head_span, tail_span, value_span)
+    FROM verdicts LEFT JOIN selection ON is_about(verdicts, selection)
     WHERE label = 'correct' AND NOT teaches
 )
 SELECT 'verified facts', count(*) FROM verified

@@ -12,6 +12,7 @@ WITH placed AS (
     JOIN sentences USING (sentence_id)
     LEFT JOIN article_splits ON article_splits.document_id = selection.document_id
     WHERE is_chosen('relations', relation_id) AND is_chosen('qualifiers', qualifier_id)
+        AND dropped IS DISTINCT FROM 'stated with a qualifier'
 ),
 claimed AS (
     SELECT key FROM owners WHERE split = 'train' AND (kind = 'sentence' OR NOT getvariable('shared_statements'))

@@ -10,7 +10,7 @@ FROM (
     ),
     found AS (
         SELECT line, 'the verifier is unsure of a fact' AS reason
-        FROM selection
+        FROM selection ANTI JOIN superseded_facts USING (fact_id)
         WHERE score >= getvariable('unsure_from') AND score < greatest(getvariable('unsure_below'), getvariable('threshold'))
             AND is_chosen('relations', relation_id) AND is_chosen('qualifiers', qualifier_id)
         UNION ALL

@@ -5,7 +5,6 @@ one that was stored would mean nothing to a later release's adapter.
 """
 
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -75,11 +74,3 @@ def taught_examples(folder: BuildFolder, taught: Taught) -> list[Example]:
             f"or drop it with `hyperred annotate {folder.root} --forget-refit`."
         )
     return examples
-
-
-def migrate_taught(folder: BuildFolder) -> None:
-    """Give a file of version 1 its examples, before a build replaces the facts that it was fitted to."""
-    with suppress(BuildError):  # reported when the file is needed, which --forget-refit must get past
-        taught = read_taught(folder)
-        if taught and not taught.examples:
-            write_taught(folder, taught.documents, taught.weights, taught_examples(folder, taught))

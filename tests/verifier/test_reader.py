@@ -1,7 +1,6 @@
 """The reader's machinery, on a tiny model with random weights."""
 
 import json
-import shutil
 
 import numpy as np
 import pytest
@@ -113,16 +112,12 @@ def test_the_merged_model_needs_no_base_and_a_damaged_one_is_named(tiny_reader, 
         build(**own(2) | {"out": tmp_path / "third"}, verify="learned")
 
 
-def test_the_sample_needs_no_base_even_if_the_last_release_built_it(sample_build, tmp_path, empty_cache, monkeypatch):
+def test_the_sample_needs_no_base_even_if_the_last_release_built_it(released_code, tmp_path, empty_cache, monkeypatch):
     monkeypatch.delenv("HYPERRED_DEFAULTS")
     monkeypatch.setattr("huggingface_hub.hf_hub_download", None)
-    assert build(out=tmp_path / "new").rows(SCORES) == sample_build.rows(SCORES)
-    folder = BuildFolder(shutil.copytree(sample_build.out, tmp_path / "old"))
-    description = json.loads(folder.description.read_text())
-    del description["settings"]["reader_base"]
-    description["settings"]["verify"] = "learned"
-    folder.description.write_text(json.dumps(description))
-    assert build(out=folder.root).rows(SCORES) == sample_build.rows(SCORES)
+    demo = "import sys, hyperred.cli; hyperred.cli.main(['demo', '--out', sys.argv[1]])"
+    released_code(demo, tmp_path / "old", release="9f92ebe")
+    assert build(out=tmp_path / "old").rows(SCORES) == build(out=tmp_path / "new").rows(SCORES)
 
 
 @pytest.mark.parametrize(

@@ -15,9 +15,7 @@ from hyperred_build.pipeline.migrations import cards, tables
 from hyperred_build.records.inputs import is_own_graph
 from hyperred_build.settings import Settings
 from hyperred_build.verifier.facts import FIRMLY_REJECTED_BELOW
-from hyperred_build.verifier.reader.claims import claim_of
-from hyperred_build.verifier.reader.last_layer import Example
-from hyperred_build.verifier.taught import read_taught, write_taught
+from hyperred_build.verifier.taught import read_taught, taught_examples, write_taught
 
 
 def upgrade_description(description: Description, folder: BuildFolder) -> None:
@@ -98,11 +96,5 @@ def _give_examples_to_refitted_weights(folder: BuildFolder) -> None:
     """Store the judged facts that the linear weights were fitted to, for the reader, before a build replaces them."""
     with suppress(BuildError):  # a damaged file is reported when it is needed, which --forget-refit must get past
         taught = read_taught(folder)
-        if not taught or taught.examples:
-            return
-        from hyperred_build.verifier.judged import judged_facts  # which loads SciPy
-
-        train, _ = judged_facts(folder)
-        documents = set(taught.documents)
-        examples = [Example(claim_of(fact), verdict) for fact, verdict, document in train if document in documents]
-        write_taught(folder, documents, taught.weights, examples)
+        if taught and not taught.examples:
+            write_taught(folder, taught.documents, taught.weights, taught_examples(folder, taught))

@@ -38,7 +38,8 @@ def read_patterns(source: str) -> list[Pattern]:
     path = SHIPPED.get(source.lower()) or Path(source).expanduser()
     if not path.exists():
         raise BuildError(f"{path}: No such file. Name a TOML file, or one of {', '.join(SHIPPED)}.")
-    if not (tables := read_toml(path)):
+    tables = read_toml(path)
+    if not tables:
         raise BuildError(f"{path} defines no relation.")
     patterns: list[Pattern] = []
     for name, table in tables.items():
@@ -54,11 +55,12 @@ def read_patterns(source: str) -> list[Pattern]:
 
 def _patterns(name: str, definition: _Definition, first_number: int) -> list[Pattern]:
     slots = {argument.strip().lower(): slot for slot, argument in enumerate(definition.arguments, start=1)}
-    if not len(slots) == len(definition.arguments) == ARITY:
+    if len(definition.arguments) != ARITY or len(slots) != ARITY:
         raise ValueError("it needs three different arguments")
     statements = [_parts(statement) for statement in definition.statements]
     named = [set(names) for names, _, _ in statements]
-    if unused := slots.keys() - set().union(*named):
+    unused = slots.keys() - set().union(*named)
+    if unused:
         raise ValueError(f"no statement has the argument '{min(unused)}'")
     shared, others = set.intersection(*named), set.union(*named) - slots.keys()
     if not shared:
@@ -66,22 +68,23 @@ def _patterns(name: str, definition: _Definition, first_number: int) -> list[Pat
     if len(others) > 1 or others - shared:
         raise ValueError(f"only one item, shared by every statement, may be no argument: {', '.join(sorted(others))}")
     return [
-        Pattern(name, number, relation_id, qualifier_id, [slots.get(each, LINK) for each in names])
+        Pattern(name, number, relation_id, qualifier_id, [slots.get(item, LINK) for item in names])
         for number, (names, relation_id, qualifier_id) in enumerate(statements, start=first_number)
     ]
 
 
 def _parts(statement: str) -> tuple[list[str], str, str | None]:
     """Return the names of a statement's items, its property and its qualifier."""
-    if not (match := _STATEMENT.fullmatch(" ".join(statement.split()))):
+    match = _STATEMENT.fullmatch(" ".join(statement.split()))
+    if not match:
         raise ValueError(f"'{statement}' is neither like 'work P57 director' nor like 'film [stars] actor [as] role'")
     head, relation_id, tail, qualifier_id, value = match.groups()
     names = [name.lower() for name in (head, tail, value) if name]
     if len(set(names)) < len(names):
         raise ValueError(f"'{statement}' names an item twice")
-    if any(re.fullmatch(r"q\d+", each) for each in names):
+    if any(re.fullmatch(r"q\d+", name) for name in names):
         raise ValueError(f"'{statement}' has an item's id where a name such as 'work' belongs")
-    return names, _read_id(relation_id), qualifier_id and _read_id(qualifier_id)
+    return names, _read_id(relation_id), _read_id(qualifier_id) if qualifier_id else None
 
 
 def _read_id(written: str) -> str:

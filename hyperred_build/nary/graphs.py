@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
 
 
-class Place(NamedTuple):
+class ParsedMention(NamedTuple):
     """A mention, in the parser's tokens."""
 
     indices: range
@@ -23,18 +23,18 @@ class Place(NamedTuple):
     text: str
 
 
-class Graph(NamedTuple):
+class DocumentGraph(NamedTuple):
     sentences: list[ParsedSentence]
-    places: dict[str, list[Place]]  # by item
+    mentions: dict[str, list[ParsedMention]]  # by item
 
     def entities(self, item_ids: Sequence[str]) -> list[Entity]:
         """Return a tuple's entities. Words that could name two of them count for one that has no other mention."""
         entities = []
         for item_id in item_ids:
-            taken = {index for other in item_ids if other != item_id for index in _indices(self.places[other])}
-            places = [place for place in self.places[item_id] if taken.isdisjoint(place.indices)]
-            places = places or self.places[item_id]
-            entities.append(Entity(item_id, _indices(places), max((place.text for place in places), key=len)))
+            taken = {index for other in item_ids if other != item_id for index in _indices(self.mentions[other])}
+            mentions = [mention for mention in self.mentions[item_id] if taken.isdisjoint(mention.indices)]
+            mentions = mentions or self.mentions[item_id]
+            entities.append(Entity(item_id, _indices(mentions), max((mention.text for mention in mentions), key=len)))
         return entities
 
 
@@ -51,12 +51,12 @@ def load_parser(name: str) -> "Language":
     return parser
 
 
-def document_graph(sentences: Sequence[Mapping[str, Any]], parser: "Language") -> Graph:
+def document_graph(sentences: Sequence[Mapping[str, Any]], parser: "Language") -> DocumentGraph:
     """Parse a paragraph's sentences, each a `text` with its `mentions`, and link them.
 
     The parser keeps its own tokens, on which it was trained, so mentions are carried over by their characters.
     """
-    graph = Graph([], {})
+    graph = DocumentGraph([], {})
     nodes: list[Node] = []
     roots = []
     parsed = parser.pipe(_one_sentence(sentence["text"], parser) for sentence in sentences)
@@ -80,15 +80,18 @@ def document_graph(sentences: Sequence[Mapping[str, Any]], parser: "Language") -
         roots.append(offset + words[:].root.i)
         graph.sentences.append(ParsedSentence(root=roots[-1], nodes=nodes[offset:]))
         for mention in sentence["mentions"]:
-            start, stop = spans[mention["start"]][0], spans[mention["stop"] - 1][1]
+            start, _ = spans[mention["start"]]
+            _, stop = spans[mention["stop"] - 1]
             span = cast("Span", words.char_span(start, stop, alignment_mode="expand"))
-            place = Place(range(offset + span.start, offset + span.end), offset + span.root.i, words.text[start:stop])
-            graph.places.setdefault(mention["item_id"], []).append(place)
+            parsed_mention = ParsedMention(
+                range(offset + span.start, offset + span.end), offset + span.root.i, words.text[start:stop]
+            )
+            graph.mentions.setdefault(mention["item_id"], []).append(parsed_mention)
 
     _link(nodes, pairwise(range(len(nodes))), "adjtok:next", "adjtok:prev")
     _link(nodes, pairwise(roots), "adjsent:next", "adjsent:prev")
-    for places in graph.places.values():
-        _link(nodes, pairwise(sorted({place.head for place in places})), "coref:next", "coref:prev")
+    for mentions in graph.mentions.values():
+        _link(nodes, pairwise(sorted({mention.head for mention in mentions})), "coref:next", "coref:prev")
     return graph
 
 
@@ -106,5 +109,5 @@ def _link(nodes: Sequence[Node], pairs: Iterable[tuple[int, int]], forward: str,
         nodes[target].arcs.append(Arc(backward, source))
 
 
-def _indices(places: Iterable[Place]) -> tuple[int, ...]:
-    return tuple(sorted({index for place in places for index in place.indices}))
+def _indices(mentions: Iterable[ParsedMention]) -> tuple[int, ...]:
+    return tuple(sorted({index for mention in mentions for index in mention.indices}))

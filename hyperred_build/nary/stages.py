@@ -55,7 +55,7 @@ class NarySqlStage(SqlStage):
             yield connection
 
 
-class Match(NarySqlStage):
+class MatchStatements(NarySqlStage):
     """Narrow Wikidata to the statements that the definitions name."""
 
     name = "nary/match"
@@ -64,8 +64,8 @@ class Match(NarySqlStage):
     defines = ("matches", "fillers")
 
 
-class Gate(NarySqlStage):
-    """Find the articles that may hold a candidate, whether or not the build's own gate passed them."""
+class FindArticles(NarySqlStage):
+    """Find the articles that may hold a candidate, whether or not the build's own prefilter passed them."""
 
     name = "nary/gate"
     reads_by_part = ("articles", "links")
@@ -91,26 +91,31 @@ class Tuples(NarySqlStage):
             raise NoFacts
 
 
-class Deal(NarySqlStage):
-    """Split by article, as the folder's ledger has them, and keep each three items to one split."""
+class SplitByArticle(NarySqlStage):
+    """Split by article, keeping the folder's split assignments, and keep each three items to one split."""
 
     name = "nary/deal"
     depends_on = ("split_by", "seed", "splits_from", "test_after")
     reads_whole = ("offered_tuples", "ledger")
-    defines = ("dealt", "owners", "placed_tuples", "next_ledger")
+    defines = ("article_splits", "tuple_splits", "placed_tuples", "next_ledger")
 
     def files(self) -> Iterable[Path]:
-        return []  # the ledger has what `splits_from` gave
+        return []  # the split assignments have what `splits_from` gave
 
     def run(self, inputs: Tables, output: Output) -> None:
-        open_splits = SPLITS[: 1 if self.settings.splits_from else 2 if self.settings.test_after else 3]
-        with self.connect(inputs, output, open_splits=list(open_splits), largest_group=_LARGEST_GROUP) as connection:
-            ties = database.fetch_rows(connection.execute(database.sql("nary/deal/ties")))
-            connection.register("members", arrow_table(group_articles(ties, _LARGEST_GROUP), Member))
+        if self.settings.splits_from:
+            open_splits = ["train"]
+        elif self.settings.test_after:
+            open_splits = ["train", "dev"]
+        else:
+            open_splits = list(SPLITS)
+        with self.connect(inputs, output, open_splits=open_splits, largest_group=_LARGEST_GROUP) as connection:
+            shared_facts = database.fetch_rows(connection.execute(database.sql("nary/deal/shared_facts")))
+            connection.register("members", arrow_table(group_articles(shared_facts, _LARGEST_GROUP), Member))
             self.define_tables(connection, output)
 
 
-class Scatter(NarySqlStage):
+class SplitByTuple(NarySqlStage):
     """Split by tuple alone, as Wiki-90k is. A paragraph may then be in every split."""
 
     name = "nary/scatter"
@@ -119,7 +124,7 @@ class Scatter(NarySqlStage):
     defines = ("placed_tuples",)
 
 
-class Sample(NarySqlStage):
+class SampleExamples(NarySqlStage):
     """Keep every fact and a bounded number of negatives."""
 
     name = "nary/sample"
@@ -170,21 +175,26 @@ class Parse(TableStage):
     def _graphs(self, rows: Iterable[tuple[Any, ...]]) -> Iterator[WrittenGraph]:
         for document_id, paragraph, sentences, examples in rows:
             graph = document_graph(sentences, load_parser(self.settings.parser))
-            written = [
-                WrittenExample(each["split"], each["relation"] or NO_RELATION, _json(graph.entities(each["item_ids"])))
-                for each in examples
-            ]
+            written = []
+            for example in examples:
+                entities = _json(graph.entities(example["item_ids"]))
+                written.append(WrittenExample(example["split"], example["relation"] or NO_RELATION, entities))
             yield WrittenGraph(document_id, paragraph, _json(graph.sentences), written)
 
 
 def finding(settings: NarySettings) -> list[Stage[Any]]:
     """Return the stages that find the facts."""
-    return [Match(settings), Gate(settings), Retag(settings, assembly.coreference(settings)), Tuples(settings)]
+    return [
+        MatchStatements(settings),
+        FindArticles(settings),
+        Retag(settings, assembly.coreference(settings)),
+        Tuples(settings),
+    ]
 
 
 def stages(settings: NarySettings) -> list[Stage[Any]]:
-    split = Deal if settings.split_by == "article" else Scatter
-    return [*finding(settings), split(settings), Sample(settings), Parse(settings)]
+    split = SplitByArticle if settings.split_by == "article" else SplitByTuple
+    return [*finding(settings), split(settings), SampleExamples(settings), Parse(settings)]
 
 
 def _json(value: object) -> str:

@@ -21,7 +21,7 @@ def suggest_relations(settings: NarySettings, execute: Executor) -> str:
     """Count the facts of the shipped definitions, and of the build's commonest qualified statements."""
     console.print("These relations have too few facts here. Looking for others.")
     shipped = {name: read_patterns(name) for name in SHIPPED}
-    patterns = [pattern for each in shipped.values() for pattern in each]
+    patterns = [pattern for of_file in shipped.values() for pattern in of_file]
     known = {(pattern.relation_id, pattern.qualifier_id) for pattern in patterns}
     qualified = _qualified(BuildFolder(settings.folder).database)
     own = [pattern for pattern in qualified if (pattern.relation_id, pattern.qualifier_id) not in known]
@@ -48,10 +48,12 @@ def _qualified(path: Path) -> list[Pattern]:
 def _suggestions(facts: Mapping[str, int], shipped: Mapping[str, list[Pattern]], own: list[Pattern]) -> Iterator[str]:
     for name, patterns in shipped.items():
         relations = {pattern.relation for pattern in patterns}
-        if found := [f"{relation} ({count:,})" for relation, count in facts.items() if relation in relations]:
+        found = [f"{relation} ({count:,})" for relation, count in facts.items() if relation in relations]
+        if found:
             yield f"--relations {name} finds facts of {', '.join(found)}."
     by_name = {pattern.relation: pattern for pattern in own}
-    if commonest := [by_name[relation] for relation in facts if relation in by_name][:_MOST_SUGGESTED]:
+    commonest = [by_name[relation] for relation in facts if relation in by_name][:_MOST_SUGGESTED]
+    if commonest:
         yield "These definitions find facts. Save any of them in a TOML file, and give that to --relations:"
     for pattern in commonest:
         name = re.sub(r"\W", "_", f"{pattern.relation_id}_{pattern.qualifier_id}", flags=re.ASCII)

@@ -20,18 +20,23 @@ def usable_contact(written: str | None) -> str | None:
     Wikimedia ignores one of a form that it does not know, and all who paste the same placeholder share one allowance.
     """
     contact = " ".join((written or "").split())
-    if contact and (fault := _fault(contact)):
+    if not contact:
+        return None
+    fault = _fault(contact)
+    if fault:
         warn(f"The contact {contact[:_LONGEST]!r} {fault}, so none is sent.")
         return None
-    return contact or None
+    return contact
 
 
 def _fault(contact: str) -> str | None:
     if len(contact) > _LONGEST:
         return f"has over {_LONGEST} characters"
     emails = _EMAIL.findall(contact.lower())
-    hosts = [*(host for _, host in emails), *_URL.findall(contact)]
-    if any(_STOCK_HOST.fullmatch(host.lower()) for host in hosts) or any(_STOCK_NAME.fullmatch(n) for n, _ in emails):
+    hosts = [host for _, host in emails] + _URL.findall(contact)
+    has_stock_host = any(_STOCK_HOST.fullmatch(host.lower()) for host in hosts)
+    has_stock_name = any(_STOCK_NAME.fullmatch(name) for name, _ in emails)
+    if has_stock_host or has_stock_name:
         return "is a placeholder"
     if not hosts and not _WIKI_USER.search(contact):
         return "is not an email address, a URL with https:// or a [[User:Name]]"

@@ -31,15 +31,19 @@ def choose(mirror: Mirror, layouts: Sequence[Layout], until: date | None, out: P
     """
     wiki = layouts[0].wiki
     names = sorted(path.name.removesuffix(PARTIAL) for path in out.glob("*"))
-    present = {
-        name: (each, day) for each in LAYOUTS for name in names if each.wiki == wiki and (day := each.day_of(name))
-    }
+    present: dict[str, tuple[Layout, date]] = {}
+    for layout in LAYOUTS:
+        for name in names:
+            day = layout.day_of(name)
+            if day and layout.wiki == wiki:
+                present[name] = layout, day
     if present and until is None:
         begun, until = next(iter(present.values()))
         layouts = [layout for layout in layouts if layout.name == begun.name] or layouts
         console.print(f"{out} holds the {wiki.title()} dump of {until}, or part of it. A newer one needs a new folder.")
     release = mirror.newest(layouts, until, present.keys())
-    if others := present.keys() - {file.name for file in release.files}:
+    others = present.keys() - {file.name for file in release.files}
+    if others:
         raise BuildError(
             f"{out} holds {min(others)}, which is not of the dump of {release.day}. Choose another folder."
         )
@@ -48,18 +52,18 @@ def choose(mirror: Mirror, layouts: Sequence[Layout], until: date | None, out: P
 
 def download_releases(client: Client, releases: Sequence[Release], out: Path) -> None:
     files = [file for release in releases for file in release.files]
-    with _claimed(out):
+    with _locked(out):
         needed = sum(max(file.size - _size(out / file.name) - _size(_partial(out, file)), 0) for file in files)
         free = shutil.disk_usage(out).free
         if needed > free:
             raise BuildError(f"The download needs {decimal(needed)} more, and {out} has {decimal(free)} free.")
         verified: set[RemoteFile] = set()
-        in_hand = dict.fromkeys(files, 0)
+        downloaded = dict.fromkeys(files, 0)
         with progress_of("download", sum(file.size for file in files), "bytes") as show_total:
 
             def show(file: RemoteFile, size: int) -> None:
-                in_hand[file] = size
-                show_total(sum(in_hand.values()))
+                downloaded[file] = size
+                show_total(sum(downloaded.values()))
 
             transfers = [_Transfer(client, file, out, partial(show, file)) for file in files]
             for file in concurrently(_Transfer.run, transfers):
@@ -75,7 +79,7 @@ class _Transfer:
     client: Client
     file: RemoteFile
     out: Path
-    show: Callable[[int], None]  # takes the bytes in hand
+    show: Callable[[int], None]  # takes the number of bytes downloaded so far
 
     @property
     def path(self) -> Path:
@@ -89,7 +93,8 @@ class _Transfer:
                 return self.file
             finished.replace(self.path)  # another program may have left it half done
         # Bytes from an earlier run may be what is wrong, so they earn a second try without them.
-        for _ in range(2 if _size(self.path) else 1):
+        tries = 2 if _size(self.path) else 1
+        for _ in range(tries):
             self.path.touch()
             while _size(self.path) < self.file.size:
                 self.client.retrying(self.file.url, self._append)
@@ -110,7 +115,10 @@ class _Transfer:
                 raise BuildError(f"{self.file.url} is no longer there.")
             with self.path.open("ab" if response.status_code == 206 else "wb") as file:
                 try:
-                    while file.tell() <= self.file.size and (chunk := response.raw.read1(_CHUNK, decode_content=False)):
+                    while file.tell() <= self.file.size:
+                        chunk = response.raw.read1(_CHUNK, decode_content=False)
+                        if not chunk:
+                            break
                         self.client.require_open()
                         file.write(chunk)
                         self.show(file.tell())
@@ -121,7 +129,7 @@ class _Transfer:
                     raise Failure("it stops before the end of the file")
 
     def _is_intact(self, path: Path) -> bool:
-        """Hash what is on the disk, rather than what came over the network."""
+        """Tell whether a file has its published size and checksum. It is the copy on disk that is hashed."""
         self.show(_size(path))
         if _size(path) != self.file.size:
             return False
@@ -132,14 +140,15 @@ class _Transfer:
 
 def _give_real_names(release: Release, out: Path) -> None:
     for file in release.files:
-        if (path := _partial(out, file)).exists():
+        path = _partial(out, file)
+        if path.exists():
             with path.open("rb+") as written:
                 os.fsync(written.fileno())
             path.replace(out / file.name)
 
 
 @contextmanager
-def _claimed(out: Path) -> Iterator[None]:
+def _locked(out: Path) -> Iterator[None]:
     try:
         out.mkdir(parents=True, exist_ok=True)
         with FileLock(out / ".lock").acquire(blocking=False):

@@ -16,7 +16,8 @@ _DATABASE = re.compile(r"<dbname>\s*+([a-z_]+)wiki\s*+<")
 def require_english(code: str | None, source: object) -> None:
     """Raise BuildError if a language is known and is not English, of which Simple English is a kind."""
     if code and _primary(code) not in ("en", "simple"):
-        language = f"{name} ({code})" if (name := _name(code)) else f"the language '{code}'"
+        name = _name(code)
+        language = f"{name} ({code})" if name else f"the language '{code}'"
         raise BuildError(f"{source} is in {language}, and hyperred reads only English. Use an English wiki.")
 
 
@@ -31,12 +32,17 @@ def language_of_dump(header: str) -> str | None:
 
     The database's name is the last resort, since anyone's own English wiki may be called `itwiki` or `mywiki`.
     """
-    base, declared, database = (pattern.search(header) for pattern in (_BASE, _DECLARED, _DATABASE))
-    if base and (code := language_at(base[1])):
+    base = _BASE.search(header)
+    code = language_at(base[1]) if base else None
+    if code:
         return code
+    declared = _DECLARED.search(header)
     if declared:
         return declared[1]
-    return database[1] if database and not base and _name(database[1]) else None
+    database = _DATABASE.search(header)
+    if database and not base and _name(database[1]):
+        return database[1]
+    return None
 
 
 def _primary(code: str) -> str:

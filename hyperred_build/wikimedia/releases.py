@@ -48,9 +48,13 @@ class Layout(NamedTuple):
 
     def day_of(self, name: str) -> date | None:
         """Return a file's date, or None if it is no file of this layout."""
-        with suppress(ValueError):
-            return date.fromisoformat(match[1]) if (match := self.file_name.fullmatch(name)) else None
-        return None
+        match = self.file_name.fullmatch(name)
+        if not match:
+            return None
+        try:
+            return date.fromisoformat(match[1])
+        except ValueError:
+            return None
 
 
 class _Offer(NamedTuple):
@@ -61,13 +65,13 @@ class _Offer(NamedTuple):
     digests: dict[str, str]
 
 
-class _File(msgspec.Struct):
+class _JobFile(msgspec.Struct):
     sha1: str = ""
 
 
 class _Job(msgspec.Struct):
     status: str = ""
-    files: dict[str, _File] = {}
+    files: dict[str, _JobFile] = {}
 
 
 class _Status(msgspec.Struct):
@@ -78,8 +82,8 @@ def _finished_multistream(dumpstatus: str) -> Iterator[dict[str, str]]:
     """Offer the single file with its index, and then the numbered parts that it is joined from."""
     with suppress(msgspec.DecodeError):
         jobs = msgspec.json.decode(dumpstatus, type=_Status).jobs
-        for name in ("articlesmultistreamdumprecombine", "articlesmultistreamdump"):
-            job = jobs.get(name, _Job())
+        for job_name in ("articlesmultistreamdumprecombine", "articlesmultistreamdump"):
+            job = jobs.get(job_name, _Job())
             if job.status == "done" and job.files and all(file.sha1 for file in job.files.values()):
                 yield {name: file.sha1 for name, file in job.files.items()}
 
@@ -124,13 +128,13 @@ class Mirror(NamedTuple):
         for day, layout, folder in sorted(dated, key=lambda entry: entry[0], reverse=True):
             offers = self._offers(layout, folder) if day - last <= _SLIP else []
             for offer in sorted(offers, key=lambda offer: (begun <= offer.digests.keys(), offer.day), reverse=True):
-                if offer.day <= last and (files := self._files(layout, offer)):
+                files = self._files(layout, offer) if offer.day <= last else []
+                if files:
                     return Release(layout, offer.day, files)
         days = ", ".join(sorted({str(day) for day, _, _ in dated}))
-        raise BuildError(
-            f"{self.address} has no complete {layouts[0].wiki.title()} dump{f' up to {until}' if until else ''}. "
-            + (f"It has folders for {days}." if days else f"It lists no dates under {layouts[0].folder}/.")
-        )
+        up_to = f" up to {until}" if until else ""
+        listed = f"It has folders for {days}." if days else f"It lists no dates under {layouts[0].folder}/."
+        raise BuildError(f"{self.address} has no complete {layouts[0].wiki.title()} dump{up_to}. {listed}")
 
     def _dated_folders(self, layout: Layout) -> Iterator[tuple[date, str]]:
         for folder in set(_DATED_FOLDER.findall(self._text(f"{self.address}/{layout.folder}/"))):
@@ -146,7 +150,8 @@ class Mirror(NamedTuple):
             for digests in layout.read_checksums(self._text(url)):
                 by_day: dict[date, dict[str, str]] = {}
                 for name in filter(_SAFE_NAME.fullmatch, digests):
-                    if day := layout.day_of(name):
+                    day = layout.day_of(name)
+                    if day:
                         by_day.setdefault(day, {})[name] = digests[name]
                 yield from (_Offer(day, url.rpartition("/")[0], files) for day, files in by_day.items())
 
@@ -154,7 +159,8 @@ class Mirror(NamedTuple):
         files = []
         for name, digest in sorted(offer.digests.items()):
             url = f"{offer.address}/{name}"
-            if (size := self._size(url)) is None:  # a mirror may copy the checksums before the files
+            size = self._size(url)
+            if size is None:  # a mirror may copy the checksums before the files
                 return []
             files.append(RemoteFile(name, url, size, layout.algorithm, digest))
         return files
@@ -166,8 +172,11 @@ class Mirror(NamedTuple):
     def _size(self, url: str) -> int | None:
         def attempt() -> int | None:
             response = self.client.send(url, "HEAD", headers=UNCOMPRESSED)
-            if response.ok and not response.headers.get("Content-Length", "").isdecimal():
+            if not response.ok:
+                return None
+            length = response.headers.get("Content-Length", "")
+            if not length.isdecimal():
                 raise Failure("it does not tell the file's size")
-            return int(response.headers["Content-Length"]) if response.ok else None
+            return int(length)
 
         return self.client.retrying(url, attempt)

@@ -73,8 +73,7 @@ class Client:
     def send(self, url: str, method: str = "GET", **options: Any) -> requests.Response:
         """Send one request in its turn. What comes back is a success or a 404."""
         with self._turn:
-            while (wait := max(self._not_before, self._recent[0] + 60) - time.monotonic()) > 0:
-                time.sleep(wait)
+            self._wait_for_turn()
             self.require_open()
             self._recent.append(time.monotonic())
             self.sent[url] += 1
@@ -98,7 +97,8 @@ class Client:
             try:
                 result = with_backoff(attempt, _RETRIES if host in self._answering else _RETRIES_AT_FIRST, 0.25)
             except Busy as busy:
-                if (waited := waited + busy.seconds) > PATIENCE:
+                waited += busy.seconds
+                if waited > PATIENCE:
                     raise BuildError(f"{url} is too busy ({busy}). Run the same command later to resume.") from None
                 console.print(f"{host} asks for a wait of {busy.seconds:.0f} s ({busy})")
                 self._not_before = max(self._not_before, time.monotonic() + busy.seconds)
@@ -111,6 +111,14 @@ class Client:
                 self._answering.add(host)
                 return result
 
+    def _wait_for_turn(self) -> None:
+        """Sleep until the rate limit allows a request, and any wait that a server asked for is over."""
+        while True:
+            wait = max(self._not_before, self._recent[0] + 60) - time.monotonic()
+            if wait <= 0:
+                return
+            time.sleep(wait)
+
     def _advice(self, status: int) -> str:
         if status != 403:
             return ""
@@ -120,7 +128,7 @@ class Client:
 
 
 def allowed_rate(addresses: Iterable[str], contact: str | None) -> int:
-    """Return the requests a minute to keep to. Only Wikimedia's own servers hold it against a client to be nameless."""
+    """Return the requests a minute to keep to. Only Wikimedia's own servers allow fewer without a contact."""
     hosts = [urlsplit(address).hostname or "" for address in addresses]
     is_wikimedia = any(host.endswith((".wikipedia.org", ".wikidata.org")) for host in hosts)
     return RATE_WITHOUT_CONTACT if is_wikimedia and not contact else RATE
@@ -141,6 +149,9 @@ def _explanation(response: requests.Response) -> str:
 
 def _first_cause(error: BaseException) -> str:
     """Return "Connection refused" rather than the three exceptions that wrap it."""
-    while not isinstance(error, Failure) and (cause := error.__cause__ or error.__context__):
+    while not isinstance(error, Failure):
+        cause = error.__cause__ or error.__context__
+        if cause is None:
+            break
         error = cause
     return getattr(error, "strerror", None) or str(error)

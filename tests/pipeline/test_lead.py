@@ -58,7 +58,7 @@ def test_a_caption_gives_no_link():
 def test_an_unknown_template_in_prose_is_named_and_leaves_a_hole():
     lead = extract_lead("{{Some banner}}\nIt has {{Orby_population|2020}} people.")
     assert lead.unknown_templates == ["orby population"]
-    assert lead.holes == [len("It has ")]
+    assert lead.unrendered == [len("It has ")]
 
 
 @pytest.mark.parametrize("wikitext", ["{{Infobox\n| a = b\nVey was mayor.", "Vey<ref>Post was mayor.", "{|\n| Vey"])
@@ -91,7 +91,7 @@ def test_a_possessive_is_no_part_of_a_bold_name():
 )
 def test_an_unknown_template_in_a_footnotes_place_leaves_no_hole(wikitext, text, holes):
     lead = extract_lead(wikitext)
-    assert (lead.text, len(lead.holes)) == (text, holes)
+    assert (lead.text, len(lead.unrendered)) == (text, holes)
     assert lead.unknown_templates
 
 

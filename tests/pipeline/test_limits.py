@@ -43,7 +43,7 @@ def test_any_wikitext_is_skipped_or_gives_clean_text_with_its_spans_inside(wikit
         return
     assert not marks.ANY.search(lead.text)
     assert all(0 <= start < stop <= len(lead.text) for start, stop, *_ in [*lead.links, *lead.bold])
-    assert all(0 <= hole <= len(lead.text) for hole in lead.holes)
+    assert all(0 <= hole <= len(lead.text) for hole in lead.unrendered)
     assert lead.text.encode().decode() == lead.text
 
 

@@ -46,7 +46,7 @@ def test_spans_count_from_the_start_of_the_article_and_only_its_introduction_has
         ("Orby", "Orby"),
         ("Orr", "Tom Orr"),
     ]
-    assert (article.sections, article.holes) == ([(13, "In Rome")], [28])
+    assert (article.sections, article.unrendered) == ([(13, "In Rome")], [28])
     assert article.bold == extract_lead(page).bold == [(0, 3)]
 
 

@@ -32,7 +32,7 @@ from tests.world import AWARD, WHEN
 )
 def test_templates_give_their_words_and_links(wikitext, text, titles):
     lead = extract_lead(f"See {wikitext} here")
-    assert (lead.text, lead.holes) == (f"See {text} here", [])
+    assert (lead.text, lead.unrendered) == (f"See {text} here", [])
     assert titles is None or [link.title for link in lead.links] == titles
 
 
@@ -47,7 +47,7 @@ def test_templates_give_their_words_and_links(wikitext, text, titles):
 )
 def test_what_cannot_be_worded_is_counted_and_leaves_a_hole(wikitext, text, unknown):
     lead = extract_lead(f"See {wikitext} here")
-    assert (lead.text, len(lead.holes), lead.unknown_templates) == (f"See {text} here", 1, [unknown])
+    assert (lead.text, len(lead.unrendered), lead.unknown_templates) == (f"See {text} here", 1, [unknown])
 
 
 def own(tmp_path, toml, encoding="utf-8"):
@@ -66,7 +66,7 @@ def test_a_users_file_adds_to_the_shipped_templates_and_goes_before_them(tmp_pat
     wikitext = "At {{orby stop|Kell}}{{Orby census 2020}}, {{cite gazette|3}}{{length|1|km|m}} {{nowrap|on}}."
     lead = extract_lead(wikitext, own(tmp_path, toml, "utf-8-sig"))
     assert lead.text == "At Kell, the 3rd Gazette – 1 kilometre (1,000 m) on."
-    assert ([link.title for link in lead.links], lead.holes) == (["Kell halt"], [])
+    assert ([link.title for link in lead.links], lead.unrendered) == (["Kell halt"], [])
 
 
 @pytest.mark.parametrize(

@@ -18,9 +18,18 @@ _LONGEST_BLOCK_BITS = 8 * 1_200_000
 _WINDOW = 1 << 19
 
 
+def _bytes_for(bits: int) -> int:
+    """Return how many bytes it takes to hold so many bits."""
+    return (bits + 7) // 8
+
+
+def _lowest_bits(number: int, bits: int) -> int:
+    return number & ((1 << bits) - 1)
+
+
 def _middle_bytes(marker: int, shift: int) -> bytes:
     """Return the five bytes that a marker fills wholly when it starts `shift` bits into a byte."""
-    return (marker << 8 - shift).to_bytes(7)[1:6]
+    return (marker << (8 - shift)).to_bytes(7)[1:6]
 
 
 _PATTERNS = [(_middle_bytes(marker, shift), marker, shift) for marker in (_BLOCK, _END) for shift in range(8)]
@@ -32,26 +41,29 @@ def read_blocks(file: BinaryIO, size: int, start: int, stop: int) -> Iterator[by
     Raises EOFError if the file is cut short, and ValueError if it is damaged.
     """
     markers = _markers(file, start)
-    bit, marker = next(markers, (8 * size, None))
+    end_of_file = (8 * size, None)
+    bit, marker = next(markers, end_of_file)
     if start == 0 and bit != 8 * len(_HEADER):
         raise ValueError("no bzip2 block follows the header")
     while bit < 8 * stop:
-        following = next(markers, (8 * size, None))
+        next_bit, next_marker = next(markers, end_of_file)
+        is_last = next_marker is None
         if marker == _END:
-            next_stream = -(-(bit + _MARKER_BITS + _CHECKSUM_BITS) // 8)
-            if following[1] is None and next_stream > size:
+            end_of_stream = _bytes_for(bit + _MARKER_BITS + _CHECKSUM_BITS)
+            if is_last and end_of_stream > size:
                 raise EOFError
-            if following[0] != 8 * (next_stream + len(_HEADER) * (following[1] is not None)):
+            expected_byte = end_of_stream if is_last else end_of_stream + len(_HEADER)
+            if next_bit != 8 * expected_byte:
                 raise ValueError("what follows the end of a bzip2 stream is no other stream")
-        elif following[1] is None:
+        elif is_last:
             raise EOFError
         else:
             try:
-                yield _decode(file, bit, following[0])
+                yield _decode(file, bit, next_bit)
             except (ValueError, RuntimeError):  # once in 30 TB, a block's own data looks like a marker
-                following = next(markers, following)
-                yield _decode(file, bit, following[0])
-        bit, marker = following
+                next_bit, next_marker = next(markers, (next_bit, next_marker))
+                yield _decode(file, bit, next_bit)
+        bit, marker = next_bit, next_marker
 
 
 def _markers(file: BinaryIO, start: int) -> Iterator[tuple[int, int | None]]:
@@ -63,11 +75,12 @@ def _markers(file: BinaryIO, start: int) -> Iterator[tuple[int, int | None]]:
             return
         found = []
         for pattern, marker, shift in _PATTERNS:
-            position = 0
-            while 0 < (position := window.find(pattern, position + 1)) <= _WINDOW:
+            position = window.find(pattern, 1)
+            while 0 < position <= _WINDOW:
                 around = int.from_bytes(window[position - 1 : position + 6].ljust(7, b"\0"))
-                if (around >> 8 - shift) % (1 << _MARKER_BITS) == marker:
+                if _lowest_bits(around >> (8 - shift), _MARKER_BITS) == marker:
                     found.append((8 * (offset + position - 1) + shift, marker))
+                position = window.find(pattern, position + 1)
         yield from sorted(found)
 
 
@@ -77,9 +90,16 @@ def _decode(file: BinaryIO, start: int, stop: int) -> bytes:
     if not _MARKER_BITS + _CHECKSUM_BITS < length < _LONGEST_BLOCK_BITS:
         raise ValueError("a bzip2 block has an impossible length")
     file.seek(start // 8)
-    block = int.from_bytes(file.read(-(-stop // 8) - start // 8)) >> -stop % 8 & (1 << length) - 1
-    checksum = block >> length - _MARKER_BITS - _CHECKSUM_BITS & (1 << _CHECKSUM_BITS) - 1
-    length += _MARKER_BITS + _CHECKSUM_BITS
-    stream = ((block << _MARKER_BITS | _END) << _CHECKSUM_BITS | checksum) << -length % 8
-    with indexed_bzip2.open(io.BytesIO(_HEADER + stream.to_bytes(-(-length // 8))), parallelization=1) as decoder:
+    whole_bytes = int.from_bytes(file.read(_bytes_for(stop) - start // 8))
+    bits_after_block = 8 * _bytes_for(stop) - stop
+    block = _lowest_bits(whole_bytes >> bits_after_block, length)
+    checksum = _lowest_bits(block >> (length - _MARKER_BITS - _CHECKSUM_BITS), _CHECKSUM_BITS)
+
+    # A stream is a header, the block, an end marker and the checksum, padded to a whole byte.
+    stream = (block << _MARKER_BITS) | _END
+    stream = (stream << _CHECKSUM_BITS) | checksum
+    stream_bits = length + _MARKER_BITS + _CHECKSUM_BITS
+    stream_bytes = _bytes_for(stream_bits)
+    stream <<= 8 * stream_bytes - stream_bits
+    with indexed_bzip2.open(io.BytesIO(_HEADER + stream.to_bytes(stream_bytes)), parallelization=1) as decoder:
         return bytes(decoder.read())

@@ -34,7 +34,11 @@ def compression(path: Path) -> str | None:
         magic = file.read(4)
     if magic in _OTHER_FORMATS:
         raise BuildError(f"{path} is a {_OTHER_FORMATS[magic]} archive. Unpack it, or use a .gz or .bz2 dump.")
-    return "bz2" if magic.startswith(b"BZh") else "gz" if magic.startswith(b"\x1f\x8b") else None
+    if magic.startswith(b"BZh"):
+        return "bz2"
+    if magic.startswith(b"\x1f\x8b"):
+        return "gz"
+    return None
 
 
 def decompress(path: Path, start: int = 0, stop: int | None = None) -> Generator[bytes]:
@@ -74,7 +78,8 @@ def decompress_indexed(path: Path, index: Path, start: int, stop: int) -> Iterat
     """Like `decompress`, for a gzip file with an index: a stretch is the same share of contents as of file."""
     with _damage_explained(path), rapidgzip.open(str(path), parallelization=1) as file:
         file.import_index(str(index))
-        yield from _read_range(file, *(offset * file.size() // path.stat().st_size for offset in (start, stop)))
+        expanded_size, size = file.size(), path.stat().st_size
+        yield from _read_range(file, start * expanded_size // size, stop * expanded_size // size)
 
 
 def bomb(path: Path) -> BuildError:
@@ -127,7 +132,7 @@ def _next_member(file: BinaryIO, start: int, stop: int) -> int:
 
 
 def _inflates(data: bytes) -> bool:
-    """Tell a gzip member, whose contents are text, from the same few bytes met by chance in compressed data."""
+    """Tell a gzip member, whose contents are text, from the same few bytes that happen to occur in compressed data."""
     try:
         text = zlib.decompressobj(wbits=31).decompress(data, _PROBE)
     except zlib.error:

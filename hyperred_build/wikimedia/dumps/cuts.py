@@ -15,6 +15,7 @@ from hyperred_build.wikimedia.dumps.segment import Segment
 
 _SMALLEST_SEGMENT = 2_000_000
 _SEGMENTS_A_FILE = 64
+_INDEX_LINE = re.compile(rb"\n(\d+):")
 
 _SMALLEST_PART = 280_000
 _PARTS_A_FILE = 16
@@ -32,7 +33,8 @@ def segments(path: Path, kind: DumpFormat) -> list[Segment]:
     with path.open("rb") as file:
         opening = hashlib.sha256(file.read(CHUNK)).hexdigest()
     return [
-        Segment(path, *cut, status.st_size, status.st_mtime_ns, opening) for cut in pairwise([*cuts, status.st_size])
+        Segment(path, start, stop, status.st_size, status.st_mtime_ns, opening)
+        for start, stop in pairwise([*cuts, status.st_size])
     ]
 
 
@@ -67,14 +69,18 @@ def delete_other_indexes(folder: BuildFolder, inputs: Iterable[object]) -> None:
 def _stream_offsets(dump: Path) -> Iterator[int] | None:
     """Return the offsets in a multistream dump's index, or None if no index lies beside it."""
     name = dump.name.replace("multistream", "multistream-index")
-    indexes = [dump.with_name(name.replace(".xml", ".txt")), dump.with_name(name)] if name != dump.name else []
-    index = next((path for path in indexes if path.is_file()), None)
-    return _offsets(index) if index else None
+    if name == dump.name:
+        return None
+    for index in (dump.with_name(name.replace(".xml", ".txt")), dump.with_name(name)):
+        if index.is_file():
+            return _offsets(index)
+    return None
 
 
 def _offsets(index: Path) -> Iterator[int]:
     """Yield a sample of the offsets, which is enough to cut by: a full index has 25 million lines."""
     for chunk in decompress(index):
         for position in range(0, len(chunk), 2_000):
-            if line := re.compile(rb"\n(\d+):").search(chunk, position):
+            line = _INDEX_LINE.search(chunk, position)
+            if line:
                 yield int(line[1])

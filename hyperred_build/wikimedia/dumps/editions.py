@@ -1,7 +1,7 @@
 """Choose among dumps of one wiki, by their names: of two dates the newer, and of two copies one.
 
 Read together, two dates would give a statement and its later correction as two facts. A file without a date in its
-name is nobody's rival, and is always read.
+name is always read.
 """
 
 import re
@@ -18,7 +18,7 @@ _OF_NO_USE = re.compile(r"-(lexemes|mediainfo|abstract|stub-|pages-logging)")
 _FASTEST_FIRST = {".gz": 1, ".bz2": 2}
 
 
-class _File(NamedTuple):
+class _DumpFile(NamedTuple):
     path: Path
     series: tuple[str, str]  # the wiki, and what is held of it if that is not all
     day: str  # as 20260601, or "latest"
@@ -29,9 +29,13 @@ class _File(NamedTuple):
 def passed_over(paths: Iterable[Path], last_edit: Callable[[Path], str]) -> dict[Path, str]:
     """Return the files to leave unread, each with the reason. `last_edit` looks into a file, to date a `latest`."""
     reasons: dict[Path, str] = {}
-    by_series: dict[tuple[str, str], list[_File]] = {}
-    for file in filter(None, map(_parse, paths)):
-        if _OF_NO_USE.match(file.series[1]):
+    by_series: dict[tuple[str, str], list[_DumpFile]] = {}
+    for path in paths:
+        file = _parse(path)
+        if file is None:
+            continue
+        _, contents = file.series
+        if _OF_NO_USE.match(contents):
             reasons[file.path] = "a build has no use for that kind of dump"
         else:
             by_series.setdefault(file.series, []).append(file)
@@ -39,42 +43,56 @@ def passed_over(paths: Iterable[Path], last_edit: Callable[[Path], str]) -> dict
         day = _newest_day(files, last_edit)
         newest = [file for file in files if file.day == day]
         kept = list(_one_copy(newest))
-        name = kept[0].path.name + " and its other parts" * (len(kept) > 1)
+        name = kept[0].path.name
+        if len(kept) > 1:
+            name += " and its other parts"
         reasons |= {file.path: f"older than {name}" for file in files if file.day != day}
         reasons |= {file.path: f"the same dump as {name}" for file in newest if file not in kept}
     return reasons
 
 
-def _parse(path: Path) -> _File | None:
+def _parse(path: Path) -> _DumpFile | None:
     dated = _DATED.fullmatch(path.name.lower())
     if not dated:
         return None
-    wiki, day, rest = dated["wiki"] or "wikidata", dated["day"].replace("-", ""), _ENDING.sub("", dated["rest"])
+    wiki = dated["wiki"] or "wikidata"
+    day = dated["day"].replace("-", "")
+    rest = _ENDING.sub("", dated["rest"])
     whole = _WHOLE_WIKI.fullmatch(rest)
     if whole and (not whole["part"] or re.search(r"\d", whole["part"])):
-        return _File(path, (wiki, ""), day, whole["layout"], whole["part"])
-    return _File(path, (wiki, re.sub(r"\d", "", rest)), day, "", rest)
+        return _DumpFile(path, (wiki, ""), day, whole["layout"], whole["part"])
+    return _DumpFile(path, (wiki, re.sub(r"\d", "", rest)), day, "", rest)
 
 
-def _newest_day(files: Sequence[_File], last_edit: Callable[[Path], str]) -> str:
-    """A `latest` may have lain there for a year. The edits in it tell, and failing those the day it was written."""
+def _newest_day(files: Sequence[_DumpFile], last_edit: Callable[[Path], str]) -> str:
+    """Return the newest of the files' days, which may be "latest".
+
+    A `latest` may have lain there for a year. The edits in it tell, and failing those the day it was written.
+    """
     day = max((file.day for file in files if file.day != _LATEST), default=_LATEST)
-    latest, dated = ([file.path for file in files if file.day == each] for each in (_LATEST, day))
+    latest = [file.path for file in files if file.day == _LATEST]
+    dated = [file.path for file in files if file.day == day]
     if not latest or day == _LATEST:
         return day
-    ours, theirs = (max(map(last_edit, paths)) for paths in (latest, dated))
-    if not (ours and theirs) or ours == theirs:
-        ours, theirs = f"{date.fromtimestamp(min(path.stat().st_mtime for path in latest)):%Y%m%d}", day
-    return _LATEST if ours >= theirs else day
+    edit_in_latest, edit_in_dated = max(map(last_edit, latest)), max(map(last_edit, dated))
+    if edit_in_latest and edit_in_dated and edit_in_latest != edit_in_dated:
+        return _LATEST if edit_in_latest > edit_in_dated else day
+    written = date.fromtimestamp(min(path.stat().st_mtime for path in latest))
+    return _LATEST if f"{written:%Y%m%d}" >= day else day
 
 
-def _one_copy(files: Sequence[_File]) -> Iterator[_File]:
+def _one_copy(files: Sequence[_DumpFile]) -> Iterator[_DumpFile]:
     """Yield a joined file, which is surely whole, or else each part of the layout that has the most bytes at hand."""
     files = sorted(files, key=lambda file: (_FASTEST_FIRST.get(file.path.suffix, 0), "multistream" not in file.layout))
-    if joined := [file for file in files if not file.part]:
+    joined = [file for file in files if not file.part]
+    if joined:
         yield joined[0]
         return
-    layouts: dict[str, dict[str, _File]] = {}
+    layouts: dict[str, dict[str, _DumpFile]] = {}
     for file in files:
         layouts.setdefault(file.layout, {}).setdefault(file.part, file)
-    yield from max(layouts.values(), key=lambda parts: sum(f.path.stat().st_size for f in parts.values())).values()
+    yield from max((parts.values() for parts in layouts.values()), key=_total_size)
+
+
+def _total_size(files: Iterable[_DumpFile]) -> int:
+    return sum(file.path.stat().st_size for file in files)

@@ -48,7 +48,8 @@ FORMATS = {kind.name: kind for kind in (WIKIPEDIA, WIKIDATA)}
 
 def find_dumps(locations: Sequence[Path], expected: DumpFormat) -> list[Path]:
     """Return the files to read, of those named and those in each named folder, having checked how each opens."""
-    return choose_dumps(locations, expected)[0]
+    chosen, _ = choose_dumps(locations, expected)
+    return chosen
 
 
 def choose_dumps(locations: Sequence[Path], expected: DumpFormat) -> tuple[list[Path], dict[Path, str]]:
@@ -80,8 +81,10 @@ def _opening(path: Path) -> bytes:
     try:
         with closing(decompress(path)) as chunks:
             opening = b""  # the first gzip member of Wikidata's dump is a lone bracket
-            while len(opening) < _OPENING_BYTES and (chunk := next(chunks, None)) is not None:
+            for chunk in chunks:
                 opening += chunk
+                if len(opening) >= _OPENING_BYTES:
+                    break
             return opening[:CHUNK]
     except OSError as error:
         raise BuildError(f"{path}: {error.strerror}") from None
@@ -100,9 +103,11 @@ def _is_other_json(path: Path) -> bool:
 
 def _check_opening(path: Path, expected: DumpFormat) -> None:
     opening = _opening(path)
-    if start := expected.opening.match(opening):
+    start = expected.opening.match(opening)
+    if start:
         if expected is WIKIPEDIA:
-            require_english(language_of_dump(opening[start.end() :].partition(b"<page>")[0].decode("latin-1")), path)
+            header, _, _ = opening[start.end() :].partition(b"<page>")
+            require_english(language_of_dump(header.decode("latin-1")), path)
         return
     other = WIKIDATA if expected is WIKIPEDIA else WIKIPEDIA
     if other.opening.match(opening):

@@ -36,18 +36,21 @@ class Segment:
 
         A segment leaves everything up to its first delimiter to the segment before it, and reads on likewise.
         """
-        yield from islice(self._split(delimiter), 1 if self.start else 0, None)
+        left_to_previous = 1 if self.start else 0
+        yield from islice(self._split(delimiter), left_to_previous, None)
         status = self.path.stat()
         if (status.st_size, status.st_mtime_ns) != (self.size, self.modified):
             raise BuildError(f"{self.path} changed while it was being read. Is it still downloading?")
 
     def _split(self, delimiter: bytes) -> Iterator[tuple[bytes, bool]]:
         pending = beyond = found = b""
-        is_empty, allowed = True, _UNCHECKED_RECORDS + self.stop - self.start
+        is_empty = True
+        allowed = _UNCHECKED_RECORDS + self.stop - self.start
         for chunk in self._read(self.start, self.stop):
             is_empty = False
             *complete, pending = _cut(_bounded(pending) + chunk, delimiter)
-            if (allowed := allowed - len(complete)) < 0:  # more than a record for each compressed byte
+            allowed -= len(complete)
+            if allowed < 0:  # more than a record for each compressed byte
                 raise bomb(self.path)
             yield from zip(complete, repeat(False))
         if is_empty and self.start:
@@ -67,7 +70,7 @@ class Segment:
 
 
 def _cut(data: bytes, delimiter: bytes) -> list[bytes]:
-    """Do what `data.split(delimiter)` does, which looks for a line break a byte at a time where `find` leaps."""
+    """Return `data.split(delimiter)`, but faster: `split` seeks a line break a byte at a time, and `find` does not."""
     parts, start = [], 0
     while (end := data.find(delimiter, start)) >= 0:
         parts.append(data[start:end])

@@ -37,7 +37,8 @@ class DumpStage(Stage[Segment]):
         paths, unread = self._chosen()
         for reason in dict.fromkeys(unread.values()):
             first, *others = (path for path in unread if unread[path] == reason)
-            warn(f"Passing over {first}{f' and {len(others)} more' if others else ''}: {reason}.")
+            more = f" and {len(others)} more" if others else ""
+            warn(f"Passing over {first}{more}: {reason}.")
         folder, threads = BuildFolder(self.settings.folder), self.settings.worker_count
         for path in paths:
             yield from with_gzip_index(segments(path, self.dump_format), folder, threads)

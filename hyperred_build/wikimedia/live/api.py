@@ -31,7 +31,7 @@ _LONGEST_BATCH = 6_000  # characters in a URL, of the 8,192 that the servers tak
 _NOT_IN_A_TITLE = re.compile(r"[][{}<>|\x00-\x1f\x7f]")
 
 
-class Member(Struct):
+class CategoryMember(Struct):
     ns: int
     title: str
 
@@ -39,7 +39,7 @@ class Member(Struct):
 class Listing(Struct):
     """Up to 500 members of a category, and the parameters that ask for the next ones."""
 
-    members: list[Member]
+    members: list[CategoryMember]
     continuation: dict[str, Any]
 
 
@@ -87,7 +87,7 @@ class _Query(Struct):
     pages: list[_Page] = []
     normalized: list[_Move] = []
     redirects: list[_Move] = []
-    categorymembers: list[Member] = []
+    categorymembers: list[CategoryMember] = []
 
 
 class _Error(Struct):
@@ -96,7 +96,7 @@ class _Error(Struct):
     type: str = ""
 
 
-class _Reply(Struct):
+class _ApiReply(Struct):
     error: _Error | None = None
     query: _Query | None = None
     entities: dict[str, dict[str, Any]] | None = None
@@ -124,7 +124,8 @@ class Api:
         pages, trails = self._pages(titles, prop="revisions|pageprops", ppprop="disambiguation", **asking)
         answers = dict.fromkeys(titles, Answer())
         for title, trail in trails.items():
-            if (page := pages.get(trail[-1])) and page.revisions:
+            page = pages.get(trail[-1])
+            if page and page.revisions:
                 revision = page.revisions[0]
                 article = Article(
                     page_id=page.pageid,
@@ -159,9 +160,11 @@ class Api:
         answers = {}
         for entity_id, entity in reply.entities.items():
             if "missing" in entity:
-                answers[entity.get("title", entity_id) if by_title else entity_id] = Answer()
+                key = entity.get("title", entity_id) if by_title else entity_id
+                answers[key] = Answer()
             else:
-                key = (entity.get("sitelinks") or {}).get("enwiki", {}).get("title") if by_title else entity_id
+                sitelinks = entity.get("sitelinks") or {}
+                key = sitelinks.get("enwiki", {}).get("title") if by_title else entity_id
                 answers[key] = Answer(entity.get("lastrevid", 0), msgspec.json.encode(_trimmed(entity)))
         left_out = [key for key in keys if key not in answers]
         if 0 < len(left_out) < len(keys):
@@ -194,16 +197,16 @@ class Api:
             raise BuildError(f"{self.address} repeats itself rather than continue a long reply.")
         return reply.query, reply.continuation
 
-    def _call(self, **parameters: Any) -> _Reply:
+    def _call(self, **parameters: Any) -> _ApiReply:
         return self.client.retrying(self.address, lambda: self._attempt(parameters, maxlag=_MAXLAG))
 
-    def _attempt(self, parameters: dict[str, Any], maxlag: int | None) -> _Reply:
+    def _attempt(self, parameters: dict[str, Any], maxlag: int | None) -> _ApiReply:
         common = {"format": "json", "formatversion": "2", "maxlag": maxlag}
         response = self.client.send(self.address, params=parameters | common)
         if not response.ok:
             raise BuildError(f"{self.address} is not found (HTTP 404). The address of an API ends in api.php.")
         try:
-            reply = msgspec.json.decode(response.content, type=_Reply)
+            reply = msgspec.json.decode(response.content, type=_ApiReply)
         except (msgspec.DecodeError, UnicodeDecodeError):
             raise Failure(f"its reply is not the API's JSON, but begins {response.text[:40]!r}") from None
         if reply.error is None:
@@ -240,9 +243,12 @@ def batches(keys: Iterable[str]) -> Iterator[list[str]]:
 
 
 def _trail(title: str, targets: dict[str, str]) -> list[str]:
+    """Return a title and those that it redirects to, one after another, until they end or repeat."""
     trail = [title]
-    while (target := targets.get(trail[-1])) and target not in trail:
+    target = targets.get(title)
+    while target and target not in trail:
         trail.append(target)
+        target = targets.get(target)
     return trail
 
 
@@ -250,10 +256,11 @@ def _trimmed(entity: dict[str, Any]) -> dict[str, Any]:
     """Leave out references and bare identifiers, which are most of an entity and which nothing reads."""
     claims = {}
     for property_id, statements in (entity.get("claims") or {}).items():
-        if kept := [
+        kept = [
             {name: part for name, part in statement.items() if name != "references"}
             for statement in statements
             if "qualifiers" in statement or statement.get("mainsnak", {}).get("datatype") != "external-id"
-        ]:
+        ]
+        if kept:
             claims[property_id] = kept
     return entity | {"claims": claims}

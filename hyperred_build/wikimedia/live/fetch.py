@@ -35,12 +35,12 @@ class Wanted(NamedTuple):
 
     @property
     def identity(self) -> object:
-        """Never the same twice: the store, not the manifest, knows what is left to fetch."""
+        """A new value each time, since the store, not the manifest, knows what is left to fetch."""
         return uuid.uuid4().hex
 
 
 class Fetch(Stage[Wanted]):
-    """One shard, since all requests share one rate limit."""
+    """Fetch the wanted articles and their entities. There is one shard, since all requests share one rate limit."""
 
     settings: Settings
 
@@ -78,7 +78,7 @@ class Fetch(Stage[Wanted]):
         if rate < RATE:
             console.print(f"Wikimedia allows {rate} requests a minute, and {RATE} with --contact YOUR_EMAIL_OR_URL.")
         with closing(Client(contact, rate)) as client:
-            wikipedia, wikidata = (Api(client, address) for address in (settings.wikipedia_api, settings.wikidata_api))
+            wikipedia, wikidata = Api(client, settings.wikipedia_api), Api(client, settings.wikidata_api)
             wikis = Wikis(wikipedia, wikidata, store, refresh=settings.refresh, whole_articles=settings.reads_sections)
             try:
                 self._write_dumps(wanted, wikis, output)

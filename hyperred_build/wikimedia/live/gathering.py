@@ -21,7 +21,7 @@ from hyperred_build.records.documents import KnownItem
 from hyperred_build.records.rows import Edge, Item, Page, Statement
 from hyperred_build.records.titles import without_disambiguator
 from hyperred_build.wikimedia.live.api import ARTICLES, CATEGORIES, Article, Listing, is_title
-from hyperred_build.wikimedia.live.wikis import Question, Wikis
+from hyperred_build.wikimedia.live.wikis import Lookup, Wikis
 from hyperred_build.wikimedia.wikidata.entities import decode_entity, entity_rows
 from hyperred_build.wikimedia.wikipedia.pages import RawPage, page_row
 from hyperred_build.wikimedia.wikipedia.wikitext.templates import Templates
@@ -140,20 +140,20 @@ class Excerpt:
             for title, _, rows in self._add(self.wikis.items_by_title, titles)
         }
 
-    def _add_by_id(self, question: Question, ids: Iterable[str]) -> dict[str, Item]:
+    def _add_by_id(self, lookup: Lookup, ids: Iterable[str]) -> dict[str, Item]:
         """Return the items by the id that was asked for."""
         items: dict[str, Item] = {}
-        for asked, entity_id, rows in self._add(question, filter(_ENTITY_ID.fullmatch, ids)):
+        for asked, entity_id, rows in self._add(lookup, filter(_ENTITY_ID.fullmatch, ids)):
             items.update((asked, row) for row in rows if isinstance(row, Item))
             if asked != entity_id:
                 self._merged[asked.encode()] = entity_id.encode()
         return items
 
-    def _add(self, question: Question, keys: Iterable[str]) -> Iterator[tuple[str, str, Sequence[object]]]:
+    def _add(self, lookup: Lookup, keys: Iterable[str]) -> Iterator[tuple[str, str, Sequence[object]]]:
         """Add the entities that the keys lead to, and yield the key, the id and the rows of each."""
-        for key, body in self.wikis.answers(question, keys):
+        for key, body in self.wikis.answers(lookup, keys):
             if not body:
-                if question is not self.wikis.items_by_title:  # where a redirect may yet lead to an item
+                if lookup is not self.wikis.items_by_title:  # where a redirect may yet lead to an item
                     self.counts.dropped["entity not found"] += 1
                 continue
             try:
@@ -161,8 +161,8 @@ class Excerpt:
             except msgspec.DecodeError:
                 self.counts.dropped["malformed entity"] += 1
                 continue
-            if question is not self.wikis.names or entity.id not in self.entities:
-                self.entities[entity.id] = _Held(question.kind, key)
+            if lookup is not self.wikis.names or entity.id not in self.entities:
+                self.entities[entity.id] = _Held(lookup.kind, key)
             rows = list(entity_rows(entity, Counter()))
             self._properties.update(
                 *((row.relation_id, row.qualifier_id) for row in rows if isinstance(row, Statement))

@@ -32,13 +32,15 @@ def read_titles(path: Path) -> list[str]:
     titles: list[str] = []
     for number, line in lines.items():
         # A spreadsheet quotes every cell, or those with a comma or a quote. Other quotes belong to the title.
-        if (quoted := _QUOTED.fullmatch(line)) and (all_are_quoted or re.search('[,"]', quoted[1])):
+        quoted = _QUOTED.fullmatch(line)
+        if quoted and (all_are_quoted or re.search('[,"]', quoted[1])):
             line = quoted[1].replace('""', '"')
         try:
             title = _title(line)
         except ValueError as error:
             raise BuildError(f"{path}, line {number}: {error}.") from None
-        if title and (titles or not _HEADER.fullmatch(title)):
+        is_header = not titles and _HEADER.fullmatch(title)
+        if title and not is_header:
             titles.append(title)
     if not titles:
         raise BuildError(f"{path} holds no titles.")
@@ -64,14 +66,16 @@ def category_title(written: str) -> str:
 
 def _title(written: str) -> str:
     written = _without_mark(written)
-    if link := _WIKI_LINK.match(written):
-        return normalise_title(link[1])
+    wiki_link = _WIKI_LINK.match(written)
+    if wiki_link:
+        return normalise_title(wiki_link[1])
     if written.startswith("#"):
         return ""
     if "\t" in written:
         raise ValueError(f"{written!r} has several columns. Keep only the titles")
-    if link := _MARKDOWN_LINK.match(written):
-        written = link[1]
+    markdown_link = _MARKDOWN_LINK.match(written)
+    if markdown_link:
+        written = markdown_link[1]
     if not _ADDRESS.match(written):
         return normalise_title(written)
     address = urlsplit(written if "://" in written else f"//{written}")
@@ -85,7 +89,9 @@ def _title(written: str) -> str:
 
 def _without_mark(line: str) -> str:
     """Remove a list's mark where it cannot be part of a title."""
-    if bullet := _BULLET.match(line):
+    bullet = _BULLET.match(line)
+    if bullet:
         return line[bullet.end() :]
-    rest = line[number.end() :] if (number := _NUMBER.match(line)) else line
+    number = _NUMBER.match(line)
+    rest = line[number.end() :] if number else line
     return rest if any(link.match(rest) for link in (_WIKI_LINK, _MARKDOWN_LINK, _ADDRESS)) else line

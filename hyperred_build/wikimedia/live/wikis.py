@@ -1,4 +1,4 @@
-"""Wikipedia and Wikidata behind a store: a question goes to the network only if the store cannot answer it."""
+"""Wikipedia and Wikidata behind a store: a lookup goes to the network only if the store cannot answer it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -23,7 +23,7 @@ Ask = Callable[[Sequence[str]], dict[str, Answer]]
 _LOG_INTERVAL = 20
 
 
-class Question(NamedTuple):
+class Lookup(NamedTuple):
     kind: str  # its name in the store, and in the progress shown
     ask: Ask
     ask_revisions: Ask | None = None  # a cheaper call, which tells whether an answer still holds
@@ -34,41 +34,41 @@ class Wikis:
         self, wikipedia: Api, wikidata: Api, store: AnswerStore, *, refresh: bool, whole_articles: bool
     ) -> None:
         by_id, by_title = wikidata.entities, partial(wikidata.entities, by_title=True)
-        self.listings = Question("category listings", wikipedia.listings)
+        self.listings = Lookup("category listings", wikipedia.listings)
         kind, text = ("whole articles", WHOLE_PAGE) if whole_articles else ("introductions", INTRODUCTION)
-        self.articles = Question(
+        self.articles = Lookup(
             kind, partial(wikipedia.articles, asking=text), partial(wikipedia.articles, asking=PAGE_REVISION)
         )
-        self.redirects = Question("redirects", wikipedia.redirects)
-        self.items_by_title = Question(
+        self.redirects = Lookup("redirects", wikipedia.redirects)
+        self.items_by_title = Lookup(
             "items by title", partial(by_title, props=EVERYTHING), partial(by_title, props=REVISION)
         )
-        self.items = Question("items by id", partial(by_id, props=EVERYTHING), partial(by_id, props=REVISION))
-        self.names = Question("names", partial(by_id, props=NAMES), partial(by_id, props=REVISION))
+        self.items = Lookup("items by id", partial(by_id, props=EVERYTHING), partial(by_id, props=REVISION))
+        self.names = Lookup("names", partial(by_id, props=NAMES), partial(by_id, props=REVISION))
         self.store = store
         self._refresh = refresh
         self._current: set[tuple[str, str]] = set()  # what this run has fetched or checked
 
-    def answers(self, question: Question, keys: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    def answers(self, lookup: Lookup, keys: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         """Yield each distinct key, in order, with its answer's body."""
         ordered = sorted(set(keys))
-        unchecked = [key for key in ordered if (question.kind, key) not in self._current]
-        held = {key: self.store.revision_id(question.kind, key) for key in unchecked}
-        wanted = [key for key, revision_id in held.items() if revision_id is None]
+        unchecked = [key for key in ordered if (lookup.kind, key) not in self._current]
+        stored = {key: self.store.revision_id(lookup.kind, key) for key in unchecked}
+        wanted = [key for key, revision_id in stored.items() if revision_id is None]
         if self._refresh:
-            wanted += _changed(question, {key: old for key, old in held.items() if old is not None})
-            self._current.update((question.kind, key) for key in unchecked)
-        for batch in _in_batches(question.ask, wanted, question.kind):
-            self.store.save(question.kind, batch)
-        return ((key, self.store.body(question.kind, key)) for key in ordered)
+            wanted += _changed(lookup, {key: old for key, old in stored.items() if old is not None})
+            self._current.update((lookup.kind, key) for key in unchecked)
+        for batch in _in_batches(lookup.ask, wanted, lookup.kind):
+            self.store.save(lookup.kind, batch)
+        return ((key, self.store.body(lookup.kind, key)) for key in ordered)
 
 
-def _changed(question: Question, held: dict[str, int]) -> list[str]:
+def _changed(lookup: Lookup, stored: dict[str, int]) -> list[str]:
     """Return the keys with a new revision, or all of them if only asking again can tell."""
-    if question.ask_revisions is None:
-        return list(held)
-    checked = _in_batches(question.ask_revisions, list(held), f"{question.kind}, checked for changes")
-    return sorted(key for batch in checked for key, answer in batch.items() if answer.revision_id != held[key])
+    if lookup.ask_revisions is None:
+        return list(stored)
+    checked = _in_batches(lookup.ask_revisions, list(stored), f"{lookup.kind}, checked for changes")
+    return sorted(key for batch in checked for key, answer in batch.items() if answer.revision_id != stored[key])
 
 
 def _in_batches(ask: Ask, keys: Sequence[str], what: str) -> Iterator[dict[str, Answer]]:
@@ -78,5 +78,6 @@ def _in_batches(ask: Ask, keys: Sequence[str], what: str) -> Iterator[dict[str, 
     for answers in concurrently(ask, batches(keys)):
         yield answers
         done += len(answers)
-        if done == len(keys) > 1 or is_due():
+        is_last_of_several = done == len(keys) and done > 1
+        if is_last_of_several or is_due():
             console.print(f"{'':<22}{done:,} of {len(keys):,} {what}")

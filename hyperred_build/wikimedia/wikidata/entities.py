@@ -85,7 +85,7 @@ class _Statement(Struct, gc=False):
     qualifiers: dict[str, list[_Snak]] | Empty = ()
 
 
-class Entity(Struct, gc=False):
+class WikidataEntity(Struct, gc=False):
     id: str
     labels: _Terms | Empty = ()
     descriptions: _Terms | Empty = ()
@@ -94,10 +94,10 @@ class Entity(Struct, gc=False):
     claims: dict[str, list[_Statement]] | Empty = ()
 
 
-decode_entity = msgspec.json.Decoder(Entity).decode
+decode_entity = msgspec.json.Decoder(WikidataEntity).decode
 
 
-def read_entities(segment: Segment, counts: Counts) -> Iterator[Entity]:
+def read_entities(segment: Segment, counts: Counts) -> Iterator[WikidataEntity]:
     """Yield the entities of a dump that has one a line, with or without the brackets and commas of an array."""
     line = b""
     for raw, is_last in segment.records(b"\n"):
@@ -107,17 +107,20 @@ def read_entities(segment: Segment, counts: Counts) -> Iterator[Entity]:
         if is_oversize(raw):
             counts.read["entities"] += 1
             counts.dropped["over limit: entity size"] += 1
-        elif json := raw.removeprefix(codecs.BOM_UTF8).strip(b"[], \t\r"):
-            counts.read["entities"] += 1
-            try:
-                yield decode_entity(json if is_last else skimmed(json, counts.dropped))
-            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-                if is_last and "truncated" in str(error):
-                    raise BuildError(f"{segment.path} is truncated: it ends inside an entity.") from None
-                counts.dropped["malformed entity"] += 1
+            continue
+        json = raw.removeprefix(codecs.BOM_UTF8).strip(b"[], \t\r")
+        if not json:
+            continue
+        counts.read["entities"] += 1
+        try:
+            yield decode_entity(json if is_last else skimmed(json, counts.dropped))
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            if is_last and "truncated" in str(error):
+                raise BuildError(f"{segment.path} is truncated: it ends inside an entity.") from None
+            counts.dropped["malformed entity"] += 1
 
 
-def entity_rows(entity: Entity, dropped: Counter[str]) -> list[Item | Property | _StatementRow]:
+def entity_rows(entity: WikidataEntity, dropped: Counter[str]) -> list[Item | Property | _StatementRow]:
     name = _english(entity.labels)
     aliases = [term.value for term in entity.aliases.en + entity.aliases.mul] if entity.aliases else []
     if entity.id.startswith("P"):
@@ -126,7 +129,8 @@ def entity_rows(entity: Entity, dropped: Counter[str]) -> list[Item | Property |
         dropped["entity is neither item nor property"] += 1
         return []
     title = entity.sitelinks.enwiki.title if entity.sitelinks and entity.sitelinks.enwiki else None
-    if not (statements := entity.claims):
+    statements = entity.claims
+    if not statements:
         return [Item(entity.id, title, name, aliases, None, None)]
     born = _best_time(statements.get(DATE_OF_BIRTH, [])) if title else None
     died = _best_time(statements.get(DATE_OF_DEATH, [])) if title else None
@@ -149,20 +153,28 @@ def _statement_rows(
             is_edge = has_article and data and data.type in _OF_AN_EDGE
             if not (is_edge or statement.qualifiers):
                 continue
-            tail = "deprecated" if statement.rank == "deprecated" else _value(data)
-            if is_edge and tail == "deprecated" and not isinstance(refuted := _value(data), str):
-                partly_read.append(PartlyRead(head_id, relation_id, refuted[1]))
-            if isinstance(tail, str) or tail[0] == "string":
-                dropped[f"statement: {tail if isinstance(tail, str) else 'string as tail'}"] += 1
+            tail = _value(data)
+            if statement.rank == "deprecated":
+                if is_edge and not isinstance(tail, str):
+                    _, tail_value, _, _, _ = tail
+                    partly_read.append(PartlyRead(head_id, relation_id, tail_value))
+                dropped["statement: deprecated"] += 1
                 continue
-            if is_edge and tail[0] == "item":
-                edges.append(Edge(head_id, relation_id, tail[1]))
+            if isinstance(tail, str):
+                dropped[f"statement: {tail}"] += 1
+                continue
+            tail_kind, tail_value, _, _, tail_unit = tail
+            if tail_kind == "string":
+                dropped["statement: string as tail"] += 1
+                continue
+            if is_edge and tail_kind == "item":
+                edges.append(Edge(head_id, relation_id, tail_value))
             elif is_edge:
-                literal.append(LiteralEdge(head_id, relation_id, tail[0], tail[1], tail[4]))
+                literal.append(LiteralEdge(head_id, relation_id, tail_kind, tail_value, tail_unit))
             if statement.qualifiers:
                 rows = list(_qualified(head_id, relation_id, tail, statement, dropped))
                 if is_edge and len(rows) < sum(map(len, statement.qualifiers.values())):
-                    partly_read.append(PartlyRead(head_id, relation_id, tail[1]))
+                    partly_read.append(PartlyRead(head_id, relation_id, tail_value))
                 qualified += rows
     return [*edges, *literal, *partly_read, *qualified]
 
@@ -170,10 +182,12 @@ def _statement_rows(
 def _qualified(
     head_id: str, relation_id: str, tail: Value, statement: _Statement, dropped: Counter[str]
 ) -> Iterator[Statement]:
-    statement_id = statement.id or f"{head_id}${relation_id}-{tail[1]}"
+    _, tail_value, _, _, _ = tail
+    statement_id = statement.id or f"{head_id}${relation_id}-{tail_value}"
     for qualifier_id, snaks in (statement.qualifiers or {}).items():
         for snak in snaks:
-            if isinstance(value := _value(snak.datavalue), str):
+            value = _value(snak.datavalue)
+            if isinstance(value, str):
                 dropped[f"qualifier: {value}"] += 1
             else:
                 yield Statement(statement_id, head_id, relation_id, qualifier_id, *tail, *value)
@@ -205,26 +219,31 @@ def wikibase_time(time: str, precision: float | str | None, calendar: str) -> Va
     if precision < _CENTURY or abs(year) > 9999:
         return "time too vague or remote"
     if precision == _CENTURY:
-        text = century_value((abs(year) + 99) // 100 * (-1 if year < 0 else 1) or 1)
+        century = max((abs(year) + 99) // 100, 1)
+        text = century_value(-century if year < 0 else century)
     elif precision == _DECADE:
         text = decade_value(year)
     else:
-        text = time_value(year, month * (precision >= _MONTH), day * (precision >= _DAY))
+        text = time_value(year, month if precision >= _MONTH else 0, day if precision >= _DAY else 0)
     return "time", text, int(min(precision, _DAY)), calendar.rpartition("/")[2], None
 
 
 def _quantity(amount: str, unit: str) -> Value | str:
     if not _AMOUNT.fullmatch(amount):
         return "malformed value"
-    return "quantity", quantity_value(Decimal(amount)), None, None, None if unit == "1" else unit.rpartition("/")[2]
+    unit_id = None if unit == "1" else unit.rpartition("/")[2]
+    return "quantity", quantity_value(Decimal(amount)), None, None, unit_id
 
 
 def _best_time(statements: list[_Statement]) -> str | None:
     for rank in ("preferred", "normal"):
         for statement in statements:
-            value = _value(statement.mainsnak.datavalue) if statement.rank == rank and statement.mainsnak else ""
+            if statement.rank != rank or not statement.mainsnak:
+                continue
+            value = _value(statement.mainsnak.datavalue)
             if not isinstance(value, str):
-                return value[1]
+                _, time, _, _, _ = value
+                return time
     return None
 
 

@@ -1,7 +1,7 @@
 """Tell from an entity's bytes that only its names are of use, and cut those out.
 
 Nine entities in ten are such, and searching their JSON is over ten times as quick as passing over it with a decoder.
-A quote within a string is escaped, so none of the keys sought here can be met by chance. Whatever is not laid out
+A quote within a string is escaped, so none of the keys sought here can occur inside one. Whatever is not laid out
 as in the dumps is left whole.
 """
 
@@ -21,9 +21,10 @@ _A_PAPER = re.compile(rb' ?\[\{"mainsnak": ?\{[^}]*"numeric-id": ?%b\b' % SCHOLA
 
 def skimmed(json: bytes, dropped: Counter[str]) -> bytes:
     """Return an entity with only its names if it has no English article, and either no qualifier or is a paper."""
-    if len(found := _sitelinks(json)) != 1 or not json.endswith(b"}"):
+    found = _sitelinks(json)
+    if len(found) != 1 or not json.endswith(b"}"):
         return json
-    sitelinks = found[0][1]
+    _, sitelinks, _ = found[0]
     descriptions = json.find(b'"descriptions":')
     claims = json.find(b'"claims":', descriptions)
     aliases = json.rfind(b'"aliases":', 0, claims)
@@ -31,7 +32,8 @@ def skimmed(json: bytes, dropped: Counter[str]) -> bytes:
         return json
     if json.find(b'"enwiki":', sitelinks, claims if sitelinks < claims else None) > 0:
         return json
-    if qualified := _qualifiers(json):
+    qualified = _qualifiers(json)
+    if qualified:
         if not any(_A_PAPER.match(json, end) for _, _, end in _types(json)):
             return json
         dropped["statement: of a scholarly paper without an article"] += len(qualified)

@@ -91,15 +91,15 @@ def page_row(
     title = normalise_title(page.title)
     if not title or not 0 <= max(page.page_id, page.revision_id) < 2**63:
         raise Skip("malformed page: title or id")
-    if target := redirect_target(page):
+    target = redirect_target(page)
+    if target:
         return Redirect(title, normalise_title(target))
     if title.endswith("(disambiguation)") or _DISAMBIGUATION.search(page.wikitext):
         raise Skip("disambiguation page")
-    prose = (
-        extract_article(page.wikitext, templates, counts.dropped)
-        if is_whole
-        else extract_lead(page.wikitext, templates)
-    )
+    if is_whole:
+        prose = extract_article(page.wikitext, templates, counts.dropped)
+    else:
+        prose = extract_lead(page.wikitext, templates)
     if not prose.text:
         raise Skip("no prose" if is_whole else "no introduction")
     counts.unknown_templates.update(prose.unknown_templates)
@@ -114,6 +114,6 @@ def page_row(
         sections=prose.sections,
         links=prose.links,
         bold=prose.bold,
-        holes=prose.holes,
+        holes=prose.unrendered,
         origin=origin,
     )

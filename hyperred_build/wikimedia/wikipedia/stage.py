@@ -67,12 +67,12 @@ class ReadWikipedia(DumpStage, Corpus[Segment]):
         segments = super().shards(tables)
         if self.settings.limit is None or self.settings.is_live:
             return segments
-        limited, room = [], self.settings.limit
+        limited, remaining = [], self.settings.limit
         for segment in segments:
-            rows = self._rows(LimitedSegment(**vars(segment), articles=room), Counts()) if room else ()
+            rows = self._rows(LimitedSegment(**vars(segment), articles=remaining), Counts()) if remaining else ()
             taken = sum(isinstance(row, Page) for row in rows)
             limited.append(LimitedSegment(**vars(segment), articles=taken))
-            room -= taken
+            remaining -= taken
         return limited
 
     def run(self, inputs: Segment, output: Output) -> None:
@@ -83,15 +83,15 @@ class ReadWikipedia(DumpStage, Corpus[Segment]):
         templates = load_templates(self.settings.templates)
         origin = hashlib.sha256(repr(segment.identity).encode()).hexdigest()[:16]
         as_row = partial(page_row, is_whole=self.settings.reads_sections, has_address=self.has_addresses)
-        room = segment.articles if isinstance(segment, LimitedSegment) else math.inf
+        remaining = segment.articles if isinstance(segment, LimitedSegment) else math.inf
         for page in read_pages(segment, counts):
             try:
-                if not room and not redirect_target(page):
+                if not remaining and not redirect_target(page):
                     raise Skip(BEYOND_THE_LIMIT)
                 row = as_row(page, origin, counts, templates)
             except Skip as reason:
                 counts.dropped[str(reason)] += 1
                 continue
             if isinstance(row, Page):
-                room -= 1
+                remaining -= 1
             yield row

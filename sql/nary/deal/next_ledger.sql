@@ -1,7 +1,7 @@
--- One row per entry of the folder's ledger, with the articles and the facts that were dealt here.
+-- One row per split assignment of the folder, with the articles and the facts that were assigned here.
 FROM ledger
 UNION
-SELECT 'article', document_id, split FROM dealt
+SELECT 'article', document_id, split FROM article_splits
 UNION
-SELECT 'statement', key, split FROM owners WHERE is_fact
+SELECT 'statement', key, split FROM tuple_splits WHERE is_fact
 ORDER BY ALL

@@ -2,6 +2,6 @@
 -- items go together, since one gives another away.
 SELECT offered_tuples.*, split
 FROM offered_tuples
-JOIN dealt USING (document_id)
-SEMI JOIN owners ON key = trio_key(item_ids) AND owners.split = dealt.split
+JOIN article_splits USING (document_id)
+SEMI JOIN tuple_splits ON key = trio_key(item_ids) AND tuple_splits.split = article_splits.split
 ORDER BY document_id, paragraph, item_ids

@@ -1,5 +1,5 @@
 -- One row per article that has an item for each slot of some relation, as the `tag` stage reads it.
--- Loose names are left out, since no verifier reads these tuples.
+-- Fuzzy matches are left out, since no verifier reads these tuples.
 WITH certain AS (
     FROM links WHERE source <> 'loose'
 ),

@@ -1,7 +1,6 @@
 """One use of a template."""
 
 from dataclasses import dataclass
-from itertools import count, takewhile
 
 
 @dataclass(frozen=True)
@@ -13,8 +12,18 @@ class Call:
 
     def get(self, *keys: str | int) -> str:
         """Return the first of these arguments that is not blank, or ""."""
-        return next(filter(None, (self.arguments.get(str(key)) for key in keys)), "")
+        for key in keys:
+            argument = self.arguments.get(str(key))
+            if argument:
+                return argument
+        return ""
 
     @property
     def positional(self) -> list[str]:
-        return [self.arguments[key] for key in takewhile(self.arguments.__contains__, map(str, count(1)))]
+        """The arguments 1, 2 and so on, up to the first that is missing."""
+        arguments = []
+        number = 1
+        while str(number) in self.arguments:
+            arguments.append(self.arguments[str(number)])
+            number += 1
+        return arguments

@@ -26,58 +26,66 @@ _NUMBER = re.compile(r"[-−]?(\d[\d,]{0,20}(\.\d{1,20})?|\.\d{1,20})")
 def convert(call: Call) -> str:
     """Word the measure and its conversions.
 
-    One that cannot be worked out is left as a call of an unknown template, so that it is counted and leaves a hole.
+    One that cannot be worked out is left as a call of an unknown template, so that it is counted and marks its place.
     """
     first, *rest = filter(None, call.positional)
     amounts, joint = [first], ""
     while rest[0] in _RANGES:
-        joint, amounts, rest = _RANGES[rest[0]], [*amounts, rest[1]], rest[2:]
+        range_word, next_amount, *rest = rest
+        joint = _RANGES[range_word]
+        amounts.append(next_amount)
     code, *options = rest
     source = _unit(code)
     if not source or not all(map(_NUMBER.fullmatch, amounts)):
-        return f"{joint.join(amounts)} {code}{_lost(code)}"
+        return f"{joint.join(amounts)} {code}{_as_unknown_template(code)}"
 
     abbreviate = call.get("abbr") or ("on" if call.name == "cvt" else "out")
     is_flipped = "flip" in (call.get("order"), call.get("disp"))
-    short_input, short_output = (
-        abbreviate in ("on", side) for side in (("out", "in") if is_flipped else ("in", "out"))
-    )
+    input_side, output_side = ("out", "in") if is_flipped else ("in", "out")
+    short_input, short_output = abbreviate in ("on", input_side), abbreviate in ("on", output_side)
     written = joint.join(_format(_value(amount), max(0, _decimals(amount))) for amount in amounts)
     given = _with_unit(written, source, call, short=short_input)
-    if len(options) > 1 and _NUMBER.fullmatch(options[0]) and (small := _unit(options[1])):  # 6 ft 2 in
+    small = _unit(options[1]) if len(options) > 1 and _NUMBER.fullmatch(options[0]) else None
+    if small:  # the inches of "6 ft 2 in"
         given += " " + _with_unit(options[0], small, call, short=short_input)
         amounts = [f"{_value(first) * source.size / small.size + _value(options[0]):.1f}"]
         options, source = options[2:], replace(small, to=source.to)
 
     named = next((option for option in options if not _NUMBER.fullmatch(option)), source.to)
     decimals = next((int(option) for option in options if _NUMBER.fullmatch(option)), None)
-    measures, lost = [], ""
-    for target_code in [named] if _unit(named) else named.replace("+", " ").split():
-        if target := _unit(target_code):
+    measures, unknown = [], ""
+    target_codes = [named] if _unit(named) else named.replace("+", " ").split()
+    for target_code in target_codes:
+        target = _unit(target_code)
+        if target:
             numbers = (_converted(amount, source, target, decimals, call.get("sigfig")) for amount in amounts)
             measures.append(_with_unit(joint.join(numbers), target, call, short=short_output))
         elif target_code in _COMPOUNDS:
             parts = (_compound(_value(amount) * source.size, *_COMPOUNDS[target_code]) for amount in amounts)
             measures.append(joint.replace("–", " – ").join(parts))
         else:
-            lost += _lost(target_code)
+            unknown += _as_unknown_template(target_code)
     if call.get("order") != "out" and call.get("disp") not in ("out", "output only"):
         measures.insert(1 if is_flipped else 0, given)
     main, *others = measures
     if not others:
-        return main + lost
-    return (" or ".join(measures) if call.get("disp") == "or" else f"{main} ({'; '.join(others)})") + lost
+        return main + unknown
+    if call.get("disp") == "or":
+        return " or ".join(measures) + unknown
+    return f"{main} ({'; '.join(others)}){unknown}"
 
 
 def _unit(code: str) -> Unit | None:
     """Return the unit of a code such as "km", or "e6acre" for millions of acres."""
-    if code[:2] in _MULTIPLES and (unit := _UNITS.get(code[2:])):
-        name, symbol = (f"{_MULTIPLES[code[:2]]} {wording}" for wording in (unit.names[1], unit.symbols[0]))
-        return replace(unit, names=(name, name), symbols=(symbol,), size=unit.size * 10 ** int(code[1]))
-    return _UNITS.get(code)
+    prefix, unit = code[:2], _UNITS.get(code[2:])
+    if prefix not in _MULTIPLES or not unit:
+        return _UNITS.get(code)
+    multiple, power = _MULTIPLES[prefix], int(prefix.removeprefix("e"))
+    name, symbol = f"{multiple} {unit.names[1]}", f"{multiple} {unit.symbols[0]}"
+    return replace(unit, names=(name, name), symbols=(symbol,), size=unit.size * 10**power)
 
 
-def _lost(code: str) -> str:
+def _as_unknown_template(code: str) -> str:
     return "{{convert/" + re.sub(r"[^\w/.]", "", code) + "}}"
 
 

@@ -47,7 +47,7 @@ def state(written: str) -> str:
 def sign(code: str) -> str:
     """Return what stands before an amount of a currency: "€" for "EUR", and "SEK " where it has only letters."""
     signs = next((currency.signs for currency in CURRENCIES if currency.signs[0] == code.upper()), (code,))
-    return next((each for each in signs if not each.rstrip(".").isalpha()), f"{signs[0]} ")
+    return next((written for written in signs if not written.rstrip(".").isalpha()), f"{signs[0]} ")
 
 
 FORMATS: dict[str, Callable[[str], str]] = {

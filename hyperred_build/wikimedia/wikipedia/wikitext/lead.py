@@ -32,23 +32,23 @@ _STRAY_MARKUP = re.compile(r"\[\[|\]\]|\{\{|\}\}")
 
 
 @dataclass
-class Prose:
+class RenderedText:
     """The text has a paragraph a line. Spans and offsets count its characters."""
 
     text: str = ""
     sections: list[Section] = field(default_factory=list)
     links: list[PageLink] = field(default_factory=list)
     bold: list[Extent] = field(default_factory=list)
-    holes: list[int] = field(default_factory=list)  # where a formula or an unknown template is missing
+    unrendered: list[int] = field(default_factory=list)  # where a formula or an unknown template is missing
     unknown_templates: list[str] = field(default_factory=list)
 
 
-def extract_lead(page: str, templates: Templates | None = None) -> Prose:
+def extract_lead(page: str, templates: Templates | None = None) -> RenderedText:
     """Render the part of a page's wikitext before its first heading. Raises Skip for a page that cannot be read."""
     return render(page, templates or load_templates())
 
 
-def render(source: str, templates: Templates, lines: Callable[[str], Iterable[str]] = paragraphs) -> Prose:
+def render(source: str, templates: Templates, lines: Callable[[str], Iterable[str]] = paragraphs) -> RenderedText:
     """Render wikitext up to its first heading, as the `lines` that are made of its text with marks."""
     wikitext = prose_wikitext(source, templates)
     renderer = _Renderer(templates)
@@ -103,7 +103,9 @@ class _Renderer:
             return ""
         target = target.removeprefix(":")
         text = wording or target
-        title = "" if ":" in target and _OUTSIDE_ARTICLES.match(target) else normalise_title(marks.ANY.sub("", target))
+        if ":" in target and _OUTSIDE_ARTICLES.match(target):
+            return text
+        title = normalise_title(marks.ANY.sub("", target))
         if not title:
             return text
         self.titles.append(title)
@@ -117,30 +119,31 @@ class _Renderer:
         expansion = self.templates.expand(Call(name, arguments))
         if expansion is None:
             self.unknown_templates.append(name)
-            return marks.HOLE
+            return marks.UNRENDERED
         self._depth += 1  # a user's wording may call itself
         text = self.wikitext(expansion)
         self._depth -= 1
         return text
 
 
-def _read_marks(marked: str, titles: list[str]) -> Prose:
+def _read_marks(marked: str, titles: list[str]) -> RenderedText:
     """Take the marks out of the text, and note the spans that they enclosed."""
-    prose = Prose(text=marks.ANY.sub("", marked))
-    open_link: tuple[int, str] | None = None
+    prose = RenderedText(text=marks.ANY.sub("", marked))
+    link_start: int | None = None
+    link_title = ""
     bold_start: int | None = None
     for removed, mark in enumerate(marks.ANY.finditer(marked)):
         offset = mark.start() - removed
-        if mark[0] == marks.HOLE:
-            prose.holes.append(offset)
+        if mark[0] == marks.UNRENDERED:
+            prose.unrendered.append(offset)
         elif mark[0] == marks.BOLD:
             if bold_start is not None and bold_start < offset:
                 prose.bold.append(Extent(bold_start, offset))
             bold_start = offset if bold_start is None else None
         elif mark[0] == marks.LINK_END:
-            if open_link and open_link[0] < offset:
-                prose.links.append(PageLink(open_link[0], offset, open_link[1]))
-            open_link = None
+            if link_start is not None and link_start < offset:
+                prose.links.append(PageLink(link_start, offset, link_title))
+            link_start = None
         else:
-            open_link = offset, titles[marks.link_number(mark[0])]
+            link_start, link_title = offset, titles[marks.link_number(mark[0])]
     return prose

@@ -4,7 +4,7 @@ import re
 
 LINK_END = "\ufdd0"
 BOLD = "\ufdd1"  # switches bold on or off
-HOLE = "\ufdd2"  # something that a reader sees, and that could not be rendered
+UNRENDERED = "\ufdd2"  # something that a reader sees, and that could not be rendered
 SOUND = "\ufdd3"  # a pronunciation
 SEAM = "\ufdd4"  # keeps neighbouring apostrophes from being read as one run of quote markup
 

@@ -32,7 +32,8 @@ _RUPEE_SCALES = {
     "c": "crore",
     "b": "billion",
     "t": "trillion",
-} | {"lc": "lakh crore"}
+    "lc": "lakh crore",
+}
 _PRICE_SCALES = {"trillion": 12, "billion": 9, "million": 6}
 
 
@@ -42,8 +43,11 @@ def last(call: Call) -> str:
 
 def in_language(call: Call) -> str:
     """`{{langx|de|Zürich}}` and `{{lang-de|Zürich}}` read "German: Zürich"."""
-    code, *texts = [call.name[5:], *call.positional] if call.name.startswith("lang-") else call.positional
-    text, romanised, meaning = [*texts, "", "", ""][:3]
+    if call.name.startswith("lang-"):
+        code, texts = call.name.removeprefix("lang-"), call.positional
+    else:
+        code, *texts = call.positional
+    text, romanised, meaning = _padded(texts, 3)
     language = _OLD_LANGUAGES.get(code) or _ENGLISH.languages.get(code.partition("-")[0])
     label = call.get("label") or language
     return _labelled(
@@ -90,7 +94,9 @@ def date(call: Call) -> str:
 
 
 def as_of(call: Call) -> str:
-    opening = "" if call.get("bare") else "Since" if call.get("since") else "As of"
+    opening = "Since" if call.get("since") else "As of"
+    if call.get("bare"):
+        opening = ""
     words = (opening.lower() if call.get("lc") else opening, call.get("pre"), date(call))
     return call.get("alt") or " ".join(filter(None, words)) + call.get("post")
 
@@ -110,15 +116,19 @@ def congressional_district(call: Call) -> str:
 def ship(call: Call) -> str:
     """`{{ship|HMS|Vey|1901}}` and `{{HMS|Vey|1901}}` read "HMS Vey", and with the layout 2, "Vey"."""
     arguments = call.positional if call.name == "ship" else [call.name.upper(), *call.positional]
-    prefix, name, identifier, layout = [*arguments[:2], *[*arguments[2:], "", ""][:2]]
-    title = f"{prefix} {name}{f' ({identifier})' if identifier else ''}"
-    return f"[[{title}|{name if layout == '2' else f'{prefix} {name}'}]]"
+    prefix, name, *options = arguments
+    identifier, layout = _padded(options, 2)
+    full_name = f"{prefix} {name}"
+    title = f"{full_name} ({identifier})" if identifier else full_name
+    wording = name if layout == "2" else full_name
+    return f"[[{title}|{wording}]]"
 
 
 def ship_class(call: Call) -> str:
     name, kind, layout = map(call.get, (1, 2, 3))
     title = f"{name}-class {kind}"
-    return f"[[{title}|{ {'4': f'{name} class', '5': name}.get(layout, title) }]]"
+    wording = {"4": f"{name} class", "5": name}.get(layout, title)
+    return f"[[{title}|{wording}]]"
 
 
 def league_season(call: Call) -> str:
@@ -129,24 +139,34 @@ def league_season(call: Call) -> str:
 
 def rupees(call: Call) -> str:
     """The amount alone. Its worth in dollars depends on a rate that is in no dump."""
-    *amounts, scale = call.positional if call.positional[-1].isalpha() else [*call.positional, ""]
+    amounts = call.positional
+    scale = amounts.pop() if amounts[-1].isalpha() else ""
     return f"₹{''.join(amounts)} {_RUPEE_SCALES[scale.lower()]}".strip()
 
 
 def price(call: Call) -> str:
     amount = Decimal(f"{float(call.get(1).replace(',', '')):.15g}")
-    word = next((word for word, power in _PRICE_SCALES.items() if amount.adjusted() >= power), None)
-    return f"{float(amount.scaleb(-_PRICE_SCALES[word])):.3g} {word}" if word else f"{amount:,f}"
+    for word, power in _PRICE_SCALES.items():
+        if amount.adjusted() >= power:
+            return f"{float(amount.scaleb(-power)):.3g} {word}"
+    return f"{amount:,f}"
 
 
 def percentage(call: Call) -> str:
-    part, whole = (float(number.replace(",", "")) for number in (call.get(1), call.get(2) or "100"))
-    return f"{100 * part / whole:.{min(int(call.get(3) or 0), 10)}f}%"
+    part = float(call.get(1).replace(",", ""))
+    whole = float((call.get(2) or "100").replace(",", ""))
+    decimals = min(int(call.get(3) or 0), 10)
+    return f"{100 * part / whole:.{decimals}f}%"
 
 
 def author_and_year(call: Call) -> str:
     *authors, year = call.positional if call.name == "harvtxt" else (call.get("last", "last1"), call.get("year"))
     return f"{' & '.join(authors)} ({year})"
+
+
+def _padded(arguments: list[str], length: int) -> list[str]:
+    """Return exactly so many arguments, with "" for those that are missing."""
+    return (arguments + [""] * length)[:length]
 
 
 def _labelled(separator: str, *forms: tuple[str, str]) -> str:
@@ -156,8 +176,25 @@ def _labelled(separator: str, *forms: tuple[str, str]) -> str:
 FUNCTIONS: dict[str, Callable[[Call], str]] = {
     function.__name__: function
     for function in (
-        *(as_of, author_and_year, congressional_district, convert, date, east_asian, fraction, in_language, joined),
-        *(last, league_season, nihongo, percentage, price, rupees, ship, ship_class, sound, spaced),
+        as_of,
+        author_and_year,
+        congressional_district,
+        convert,
+        date,
+        east_asian,
+        fraction,
+        in_language,
+        joined,
+        last,
+        league_season,
+        nihongo,
+        percentage,
+        price,
+        rupees,
+        ship,
+        ship_class,
+        sound,
+        spaced,
     )
 }
 """What a table of templates can name as a `function`."""

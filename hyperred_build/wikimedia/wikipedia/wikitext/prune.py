@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from hyperred_build.engine.errors import Skip
-from hyperred_build.wikimedia.wikipedia.wikitext.marks import ANY, HOLE, SEAM
+from hyperred_build.wikimedia.wikipedia.wikitext.marks import ANY, SEAM, UNRENDERED
 from hyperred_build.wikimedia.wikipedia.wikitext.templates import Templates, template_name
 
 MAX_SECTION_LENGTH = 50_000
@@ -48,17 +48,26 @@ def split_sections(page: str) -> Iterator[tuple[int, str, str]]:
     unclosed: set[str] = set()  # tags whose end is not worth looking for again
     while match := _OPAQUE_OR_HEADING.search(page, position):
         position = match.end()
-        if line := match["heading"]:
+        line, tag = match["heading"], (match["tag"] or "").lower()
+        if line:
             yield level, heading, page[start : match.start()]
-            level, heading, start = len(line) - len(line.lstrip("=")), line.strip("= \t"), position
-        elif not match["tag"]:
-            position = page.find("-->", position) + 1 or len(page)
-        elif not match[0].endswith("/>") and (tag := match["tag"].lower()) not in unclosed:
-            if close := _end_of(tag).search(page, position):
+            level = len(line) - len(line.lstrip("="))
+            heading, start = line.strip("= \t"), position
+        elif not tag:
+            position = _end_of_comment(page, position)
+        elif not match[0].endswith("/>") and tag not in unclosed:
+            close = _end_of(tag).search(page, position)
+            if close:
                 position = close.end()
             else:
                 unclosed.add(tag)
     yield level, heading, page[start:]
+
+
+def _end_of_comment(page: str, position: int) -> int:
+    """Return where an open comment ends. As in MediaWiki, an unclosed one hides the rest of the page."""
+    end = page.find("-->", position)
+    return end + len("-->") if end >= 0 else len(page)
 
 
 def _end_of(tag: str) -> re.Pattern[str]:
@@ -78,7 +87,7 @@ def prose_wikitext(page: str, templates: Templates) -> str:
 
 
 def _check_brackets(text: str) -> None:
-    """The parser tries each unclosed bracket against all that follows it."""
+    """Skip a page with many unclosed brackets, since the parser tries each against all that follows it."""
     depth = 0
     for bracket in re.findall(r"[][]", text):
         depth = depth + 1 if bracket == "[" else max(depth - 1, 0)
@@ -87,29 +96,33 @@ def _check_brackets(text: str) -> None:
 
 
 def _tag_as_wikitext(tag: re.Match[str]) -> str:
-    """Tags are read singly, not as pairs, so an unclosed one costs nothing."""
-    return "\n\n" if tag["block"] else {"br": " ", "b": "'''"}.get(tag["inline"].lower(), SEAM)
+    """Return what stands for an HTML tag. Tags are read singly, not as pairs, so an unclosed one costs nothing."""
+    if tag["block"]:
+        return "\n\n"
+    return {"br": " ", "b": "'''"}.get(tag["inline"].lower(), SEAM)
 
 
 def _without_opaque_parts(page: str) -> Iterator[str]:
     """Yield the pieces before the first heading that lie outside comments and outside tags that hide markup."""
     position = 0
-    while (match := _OPAQUE_OR_HEADING.search(page, position)) and not match["heading"]:
+    match = _OPAQUE_OR_HEADING.search(page)
+    while match and not match["heading"]:
         yield _unmarked(page[position : match.start()])
         position = match.end()
         if match[0].endswith("/>"):
             yield SEAM
         elif not match["tag"]:
-            end = page.find("-->", position)
-            position = end + 3 if end >= 0 else len(page)  # as in MediaWiki, an unclosed comment hides the rest
-        elif close := _end_of(match["tag"]).search(page, position):
+            position = _end_of_comment(page, position)
+        else:
+            close = _end_of(match["tag"]).search(page, position)
+            if not close:
+                raise Skip("malformed page: unclosed tag")
             if match["tag"].lower() == "nowiki":
                 yield _unmarked(page[position : close.start()]).translate(_ESCAPES)
             else:
-                yield HOLE if match["unrendered"] else SEAM
+                yield UNRENDERED if match["unrendered"] else SEAM
             position = close.end()
-        else:
-            raise Skip("malformed page: unclosed tag")
+        match = _OPAQUE_OR_HEADING.search(page, position)
     yield _unmarked(page[position : match.start() if match else None])
 
 
@@ -142,7 +155,7 @@ def _replace_nested(
             text[start.start() : position], starts_line, bool(_SENTENCE_GOES_ON.match(text, position))
         )
         starts_line = starts_line and replacement in ("", SEAM)
-        pieces += before, replacement
+        pieces += [before, replacement]
     return "".join([*pieces, text[position:]])
 
 

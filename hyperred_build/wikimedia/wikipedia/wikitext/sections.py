@@ -8,7 +8,7 @@ from cubere.text import sentence_spans
 from hyperred_build.engine.errors import Skip
 from hyperred_build.records.rows import Section
 from hyperred_build.wikimedia.wikipedia.wikitext import marks
-from hyperred_build.wikimedia.wikipedia.wikitext.lead import Prose, render
+from hyperred_build.wikimedia.wikipedia.wikitext.lead import RenderedText, render
 from hyperred_build.wikimedia.wikipedia.wikitext.prune import split_sections
 from hyperred_build.wikimedia.wikipedia.wikitext.templates import Templates
 from hyperred_build.wikimedia.wikipedia.wikitext.tidy import paragraphs
@@ -33,9 +33,9 @@ _HTML_LIST_ITEM = re.compile(r"<(?:li|d[dt])(?=[\s>])[^<>]*>\s*", re.IGNORECASE)
 _FULL_STOP = re.compile(r"""[.!?]["”'’)\]]{0,3}$""")
 
 
-def extract_article(page: str, templates: Templates, dropped: Counter[str]) -> Prose:
+def extract_article(page: str, templates: Templates, dropped: Counter[str]) -> RenderedText:
     """Render a page's introduction and sections. One that cannot be read is counted, and costs no other."""
-    article = Prose()
+    article = RenderedText()
     appendix_level = 0  # of the appendix that is being passed over, with its subsections
     length = 0
     for number, (level, written, source) in enumerate(split_sections(page)):
@@ -67,26 +67,40 @@ def _running_text(rendered: str, dropped: Counter[str]) -> Iterator[str]:
     rendered, items = _LIST_ITEM.subn("", rendered)
     dropped.update(["section: list item"] * items)
     for paragraph in paragraphs(rendered):
-        opens_midway, breaks_off = _unmarked(paragraph)[:1].islower(), not _FULL_STOP.search(_unmarked(paragraph)[-4:])
+        bare = _unmarked(paragraph)
+        opens_midway = bare[:1].islower()
+        breaks_off = not _FULL_STOP.search(bare[-4:])
         if opens_midway or breaks_off:
             dropped["section: unfinished sentence"] += 1
-            spans = list(sentence_spans(paragraph))
-            whole = spans[opens_midway : len(spans) - breaks_off]
-            paragraph = paragraph[whole[0][0] : whole[-1][1]] if whole else ""
+            paragraph = _whole_sentences(paragraph, without_first=opens_midway, without_last=breaks_off)
         if paragraph:
             yield paragraph
+
+
+def _whole_sentences(paragraph: str, *, without_first: bool, without_last: bool) -> str:
+    spans = list(sentence_spans(paragraph))
+    if without_first:
+        spans = spans[1:]
+    if without_last:
+        spans = spans[:-1]
+    if not spans:
+        return ""
+    start, _ = spans[0]
+    _, stop = spans[-1]
+    return paragraph[start:stop]
 
 
 def _unmarked(text: str) -> str:
     return marks.ANY.sub("", text).strip()
 
 
-def _append(article: Prose, heading: str, section: Prose) -> None:
-    """Bold is left behind, since only in an introduction does it mark the subject's names."""
-    article.text += "\n" * bool(article.text)
+def _append(article: RenderedText, heading: str, section: RenderedText) -> None:
+    """Add a section to an article, without its bold spans: only in an introduction do they mark the subject's names."""
+    if article.text:
+        article.text += "\n"
     offset = len(article.text)
     article.text += section.text
     article.sections.append(Section(offset, heading))
     article.links += (link._replace(start=link.start + offset, stop=link.stop + offset) for link in section.links)
-    article.holes += (hole + offset for hole in section.holes)
+    article.unrendered += (position + offset for position in section.unrendered)
     article.unknown_templates += section.unknown_templates

@@ -118,7 +118,8 @@ def _checked(wording: str) -> str:
     if re.search("[{}]", rest.replace("{{", "").replace("}}", "")) or rest.count("{{") != rest.count("}}"):
         raise ValueError("has a brace that belongs to no argument, such as {1}, and to no template.")
     for placeholder in _PLACEHOLDER.finditer(wording):
-        if (name := placeholder["format"]) is not None and name not in FORMATS:
+        name = placeholder["format"]
+        if name is not None and name not in FORMATS:
             raise ValueError(f"names the format '{name}'. The formats are {', '.join(FORMATS)}.")
     return wording
 
@@ -143,5 +144,5 @@ def _fill_in(wordings: list[str], call: Call) -> str:
 
 
 def _pattern(name: str) -> re.Pattern[str]:
-    """Only `*` is special. What fnmatch makes of it cannot backtrack without bound."""
+    """Compile a name in which only `*` is special. What fnmatch makes of it cannot backtrack without bound."""
     return re.compile(fnmatch.translate(re.sub(r"[?[]", r"[\g<0>]", name)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cubere.text import SENTENCE_OPENERS
-from hyperred_build.wikimedia.wikipedia.wikitext.marks import BOLD, HOLE, LINK_END, LINK_STARTS, SEAM, SOUND
+from hyperred_build.wikimedia.wikipedia.wikitext.marks import BOLD, LINK_END, LINK_STARTS, SEAM, SOUND, UNRENDERED
 
 _QUOTES = re.compile("('{2,})")
 # Rows of a table that a template opened, rules, and hatnotes typed by hand.
@@ -27,13 +27,13 @@ _REPAIRS: list[tuple[str, re.Pattern[str], Any]] = [
         (BOLD, rf" {BOLD}(?=[ ,;.])", BOLD),
         ("", rf"{BOLD}{BOLD}|[{LINK_STARTS}]{LINK_END}|__[A-Z]{{3,20}}__", ""),
         # Where a footnote stands, an unknown template is one, and no part of the sentence before or after it.
-        (HOLE, rf"([.,;!?][\"”')]?){HOLE}++(?= |$)", r"\1"),
-        (HOLE, rf"([.!?]) {HOLE}++(?= (?:{'|'.join(sorted(SENTENCE_OPENERS))}) |$)", r"\1"),
+        (UNRENDERED, rf"([.,;!?][\"”')]?){UNRENDERED}++(?= |$)", r"\1"),
+        (UNRENDERED, rf"([.!?]) {UNRENDERED}++(?= (?:{'|'.join(sorted(SENTENCE_OPENERS))}) |$)", r"\1"),
         ("(", r"\([ ,;:]+", "("),
         ("[", r"\[[ ,;:]+", "["),
         (")", r"[ ,;:]{1,12}(?=\))", ""),
         ("]", r"[ ,;:]{1,12}(?=\])", ""),
-        ("", rf"\({HOLE}?\)|\[\]", ""),
+        ("", rf"\({UNRENDERED}?\)|\[\]", ""),
         ("", r"[,;](?: *[,;])+", lambda run: ";" if ";" in run[0] else ","),
         ("", r"  +", " "),
         ("", r" (?=[,;]|[.:](?: |$))", ""),
@@ -71,17 +71,21 @@ def _resolve_quotes(line: str) -> str:
             parts[min(after_word) - 1] += "'"
             bold.remove(min(after_word))
     for index in runs:
-        apostrophes = 1 if len(parts[index]) == 4 else len(parts[index]) - 5
-        pieces = ["'" * apostrophes, BOLD * (index in bold)]
+        length = len(parts[index])
+        apostrophes = "'" if length == 4 else "'" * max(length - 5, 0)
+        mark = BOLD if index in bold else ""
         is_possessive = re.match(r"s\b", parts[index + 1])  # its apostrophe is no part of the bold name
-        parts[index] = "".join(reversed(pieces) if is_possessive else pieces)
-    return "".join(parts) + BOLD * (len(bold) % 2)
+        parts[index] = mark + apostrophes if is_possessive else apostrophes + mark
+    if len(bold) % 2:
+        parts.append(BOLD)
+    return "".join(parts)
 
 
 def _tidy(lines: list[str]) -> Iterator[str]:
     text = " ".join(" ".join(lines).replace(SEAM, "").split())
     text = _TYPED_SOUND.sub(SOUND, text)
-    if end := text.rfind(SOUND) + 1:
+    if SOUND in text:
+        end = text.rfind(SOUND) + 1
         text = _SOUND_WITH_LABEL.sub(lambda found: _unmatched_brackets(found[0]), text[:end]) + text[end:]
     for needed, pattern, replacement in _REPAIRS:
         if needed in text:
@@ -91,5 +95,6 @@ def _tidy(lines: list[str]) -> Iterator[str]:
 
 
 def _unmatched_brackets(removed: str) -> str:
+    """Return a space, and those brackets of a removed text whose partners are outside it."""
     opened = removed.count("(") - removed.count(")")
-    return " " + "(" * opened + ")" * -opened
+    return " " + ("(" * opened if opened > 0 else ")" * -opened)

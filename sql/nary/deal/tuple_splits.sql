@@ -1,8 +1,8 @@
 -- One row per three items, with the split that they belong to: the one that they have had, else the one in which most
 -- paragraphs have them as a fact, else the one in which most have them at all.
 WITH claims AS (
-    SELECT key, dealt.split, count(*) FILTER (is_fact) AS facts, count(*) AS paragraphs
-    FROM uses JOIN dealt USING (document_id)
+    SELECT key, article_splits.split, count(*) FILTER (is_fact) AS facts, count(*) AS paragraphs
+    FROM uses JOIN article_splits USING (document_id)
     GROUP BY ALL
 ),
 strongest AS (

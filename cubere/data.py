@@ -5,7 +5,6 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -94,9 +93,14 @@ class Fact(NamedTuple):
         """The head, the tail and the value."""
         return self.head, self.tail, self.value
 
+    @property
+    def triplet(self) -> tuple[Span, str, Span]:
+        """The head, the relation and the tail."""
+        return self.head, self.relation, self.tail
+
     def lies_within(self, start: int, end: int) -> bool:
         """Tell whether all three spans are inside these tokens."""
-        return all(start <= span[0] and span[1] <= end for span in self.spans)
+        return all(start <= span_start and span_end <= end for span_start, span_end in self.spans)
 
     def shifted(self, offset: int) -> "Fact":
         """Return the fact with its spans moved by so many tokens."""
@@ -119,8 +123,8 @@ class Sentence:
         facts, entries, earlier = [], [], Counter[object]()
         for group in map(list, groups):
             facts += group
-            entries += [earlier[fact[:3]] for fact in group]
-            earlier.update({fact[:3] for fact in group})
+            entries += [earlier[fact.triplet] for fact in group]
+            earlier.update({fact.triplet for fact in group})
         return cls(tuple(tokens), tuple(facts), tuple(entries) if any(entries) else ())
 
     @classmethod
@@ -132,8 +136,9 @@ class Sentence:
     def to_record(self) -> dict[str, Any]:
         """Return the object for a line of a split's file, with the facts of one triplet and group in one entry."""
         qualifiers: defaultdict[tuple[Span, str, Span, int], list[dict[str, Any]]] = defaultdict(list)
-        for fact, entry in sorted(set(zip(self.facts, self.entries or repeat(0), strict=False))):
-            qualifiers[*fact[:3], entry].append({"span": fact.value, "label": fact.qualifier})
+        entries = self.entries or (0,) * len(self.facts)
+        for fact, entry in sorted(set(zip(self.facts, entries, strict=False))):
+            qualifiers[*fact.triplet, entry].append({"span": fact.value, "label": fact.qualifier})
         entities = sorted({span for fact in self.facts for span in fact.spans})
         return {
             "tokens": self.tokens,
@@ -191,7 +196,8 @@ def field(record: object, name: str, kind: type[T]) -> T:
     """Return a field of a JSON object. Raise ValueError if it is absent or of another type."""
     if not isinstance(record, dict):
         raise ValueError(f'expected an object with "{name}", not {record!r:.40}')
-    if not isinstance(value := record.get(name), kind):
+    value = record.get(name)
+    if not isinstance(value, kind):
         raise ValueError(f'"{name}" must be a {kind.__name__}' if name in record else f'"{name}" is missing')
     if isinstance(value, str):
         check_unicode(value)
@@ -209,13 +215,18 @@ def tokens_of(record: object) -> tuple[str, ...]:
 
 def _facts(entry: object, length: int) -> list[Fact]:
     head, tail, label = _span(entry, "head", length), _span(entry, "tail", length), field(entry, "label", str)
-    if not (qualifiers := field(entry, "qualifiers", list)):
+    qualifiers = field(entry, "qualifiers", list)
+    if not qualifiers:
         raise ValueError(f'the relation "{label}" has no qualifier')
-    return [Fact(head, label, tail, field(each, "label", str), _span(each, "span", length)) for each in qualifiers]
+    return [
+        Fact(head, label, tail, field(qualifier, "label", str), _span(qualifier, "span", length))
+        for qualifier in qualifiers
+    ]
 
 
 def _span(record: object, name: str, length: int) -> Span:
-    match span := field(record, name, list):
+    span = field(record, name, list)
+    match span:
         case [int(start), int(end)] if 0 <= start < end <= length:
             return start, end
     raise ValueError(f'"{name}" is {span}, which is not a span [start, end) within the {length} tokens')

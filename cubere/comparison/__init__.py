@@ -35,7 +35,7 @@ class Variant(NamedTuple):
         return re.sub(r"[^\w.]+", "-", " ".join(filter(None, (self.model, self.encoder, pruning, share))))
 
 
-class Measures(TypedDict):
+class RunMeasures(TypedDict):
     """What the tables need of one run."""
 
     encoder: str
@@ -50,26 +50,32 @@ class Measures(TypedDict):
 
 def variants(models: Sequence[str], prunings: Sequence[int] = (), shares: Sequence[float] = ()) -> list[Variant]:
     """Read models written as NAME or NAME=ENCODER, and add the sweeps, which change one thing at a time."""
-    plain = [Variant(check_name(name), encoder or None) for name, _, encoder in (m.partition("=") for m in models)]
-    pruned = [each._replace(pruning=size) for each in plain if each.model in PRUNING_MODELS for size in prunings]
+    plain = []
+    for written in models:
+        name, _, encoder = written.partition("=")
+        plain.append(Variant(check_name(name), encoder or None))
+    prunable = [variant for variant in plain if variant.model in PRUNING_MODELS]
+    pruned = [variant._replace(pruning=size) for variant in prunable for size in prunings]
     if 0 in shares:
         raise CubeREError("a share must be more than 0")
     if prunings and not pruned:
         raise CubeREError(f"only {' and '.join(PRUNING_MODELS)} have a pruning size to sweep")
-    return list(dict.fromkeys([*plain, *pruned, *(each._replace(share=share) for each in plain for share in shares)]))
+    on_less_data = [variant._replace(share=share) for variant in plain for share in shares]
+    return list(dict.fromkeys(plain + pruned + on_less_data))
 
 
 def compare(
     data: str, out: Path, chosen: Sequence[Variant], *, seeds: int, **options: Any
-) -> dict[Variant, list[Measures]]:
+) -> dict[Variant, list[RunMeasures]]:
     """Train and measure each variant with each seed, resuming whatever `out` holds. `options` go to `train`.
 
     Each run has a process of its own, so that its peak memory is its own.
     """
     check_numbers(seeds=seeds)
-    if empty := [split for split, sentences in read_splits(data).items() if not sentences]:
-        raise CubeREError(f"{data} has no {empty[0]} sentences: a comparison needs train, dev and test")
-    runs: dict[Variant, list[Measures]] = {variant: [] for variant in chosen}
+    for split, sentences in read_splits(data).items():
+        if not sentences:
+            raise CubeREError(f"{data} has no {split} sentences: a comparison needs train, dev and test")
+    runs: dict[Variant, list[RunMeasures]] = {variant: [] for variant in chosen}
     for seed in range(seeds):
         for variant in chosen:
             folder = out / variant.folder / f"seed-{seed}"
@@ -83,7 +89,7 @@ def compare(
     return runs
 
 
-def measure(data: str, folder: Path, **options: Any) -> Measures:
+def measure(data: str, folder: Path, **options: Any) -> RunMeasures:
     """Train one model, unless that is done, then time its predictions and score them in every way."""
     from cubere.extractor import Extractor
     from cubere.models.span.model import SpanModel
@@ -91,7 +97,7 @@ def measure(data: str, folder: Path, **options: Any) -> Measures:
 
     results = train(data, folder, **options)
     if (folder / MEASURES).exists():
-        return cast(Measures, json.loads((folder / MEASURES).read_bytes()))
+        return cast(RunMeasures, json.loads((folder / MEASURES).read_bytes()))
     model, splits = Extractor.from_pretrained(folder), read_splits(data)
     gold = {split: splits[split] for split in ("dev", "test")}
     tokens = {split: [sentence.tokens for sentence in sentences] for split, sentences in gold.items()}
@@ -101,18 +107,19 @@ def measure(data: str, folder: Path, **options: Any) -> Measures:
     speed = sum(map(len, tokens.values())) / (time.perf_counter() - start)
     if isinstance(model, SpanModel):
         found["gold spans"] = {split: model.extract_with_gold_spans(gold[split], gold["dev"]) for split in gold}
-    golds = {"released": gold, "one label a cell": {split: [*map(one_label_per_cell, gold[split])] for split in gold}}
-    measures = Measures(
+    reduced = {split: [one_label_per_cell(sentence) for sentence in gold[split]] for split in gold}
+    scores: dict[str, dict[str, dict[str, Scores]]] = {task: {} for task in found}
+    for task, facts in found.items():
+        for name, sentences in (("released", gold), ("one label a cell", reduced)):
+            scores[task][name] = {split: score_found(facts[split], sentences[split]) for split in gold}
+    measures = RunMeasures(
         encoder=results["encoder"],
         epochs=int(results["recipe"]["epochs"]),
         parameters=sum(parameter.numel() for parameter in model.parameters()),
         training_seconds=results["training_seconds"],
         peak_bytes=results["peak_bytes"],
         sentences_a_second=speed,
-        scores={
-            task: {name: {split: score_found(facts[split], by[split]) for split in gold} for name, by in golds.items()}
-            for task, facts in found.items()
-        },
+        scores=scores,
     )
     write_json(folder / MEASURES, measures)
     return measures

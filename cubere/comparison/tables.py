@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from cubere.comparison import Measures, Variant
+from cubere.comparison import RunMeasures, Variant
 from cubere.console import spread, table
 
-Runs = Mapping[Variant, Sequence[Measures]]
+Runs = Mapping[Variant, Sequence[RunMeasures]]
 
 _METRICS: tuple[Literal["precision", "recall", "f1"], ...] = ("precision", "recall", "f1")
-_SPLITS = ("dev", "test")
 
 
 def paper_tables(runs: Runs, *, one_label_per_cell: bool = False, gold_spans: bool = False) -> str:
@@ -24,44 +23,37 @@ def paper_tables(runs: Runs, *, one_label_per_cell: bool = False, gold_spans: bo
         return [variant.model + ("" if task == "text" else f", given {task}"), runs[variant][0]["encoder"]]
 
     plain = [variant for variant in runs if variant.pruning is None and variant.share == 1]
-    tasks = [(each, task) for each in plain for task in runs[each][0]["scores"] if gold_spans or task == "text"]
-    name, both = ["Model", "Encoder"], [f"{split} {metric}" for split in _SPLITS for metric in ("P", "R", "F1")]
-    tables = {
-        "Table 3: whole facts": [
-            [*name, "Epochs", "Seeds", "Parameters", *both],
-            *(
-                [*named(each, task), *_sizes(runs[each])]
-                + [cell for split in _SPLITS for cell in scores(each, "fact", split, task)]
-                for each, task in tasks
-            ),
-        ],
-        "Table 4: triplets": [
-            [*name, *both],
-            *(
-                named(each, task) + [cell for split in _SPLITS for cell in scores(each, "triplet", split, task)]
-                for each, task in tasks
-            ),
-        ],
-        "Table 7: cost": [
-            [*name, "Training, minutes", "Prediction, sentences a second", "Peak memory in training, GiB"],
-            *(named(each) + _costs(runs[each]) for each in plain),
-        ],
-    }
-    if pruned := [(each, str(each.pruning)) for each in runs if each.pruning]:
-        rows = ([*named(each), size, *scores(each, "fact", "dev")] for each, size in pruned)
-        tables["Figure 3: pruning"] = [[*name, "Pruning size", *both[:3]], *rows]
-    if any(each.share < 1 for each in runs):
-        shared = sorted((each for each in runs if not each.pruning), key=lambda each: (named(each), each.share))
-        rows = ([*named(each), f"{100 * each.share:g}%", *scores(each, "fact", "dev")] for each in shared)
-        tables["Figure 6: training data"] = [[*name, "Share", *both[:3]], *rows]
+    naming = ["Model", "Encoder"]
+    dev, test = ([f"{split} {metric}" for metric in ("P", "R", "F1")] for split in ("dev", "test"))
+    facts = [[*naming, "Epochs", "Seeds", "Parameters", *dev, *test]]
+    triplets = [[*naming, *dev, *test]]
+    costs = [[*naming, "Training, minutes", "Prediction, sentences a second", "Peak memory in training, GiB"]]
+    for variant in plain:
+        tasks = runs[variant][0]["scores"] if gold_spans else ["text"]
+        for task in tasks:
+            name, sizes = named(variant, task), _sizes(runs[variant])
+            facts.append(name + sizes + scores(variant, "fact", "dev", task) + scores(variant, "fact", "test", task))
+            triplets.append(name + scores(variant, "triplet", "dev", task) + scores(variant, "triplet", "test", task))
+        costs.append(named(variant) + _costs(runs[variant]))
+    tables = {"Table 3: whole facts": facts, "Table 4: triplets": triplets, "Table 7: cost": costs}
+
+    pruned = [variant for variant in runs if variant.pruning]
+    if pruned:
+        rows = [[*named(variant), str(variant.pruning), *scores(variant, "fact", "dev")] for variant in pruned]
+        tables["Figure 3: pruning"] = [[*naming, "Pruning size", *dev], *rows]
+    if any(variant.share < 1 for variant in runs):
+        unpruned = [variant for variant in runs if not variant.pruning]
+        unpruned.sort(key=lambda variant: (named(variant), variant.share))
+        rows = [[*named(variant), f"{100 * variant.share:g}%", *scores(variant, "fact", "dev")] for variant in unpruned]
+        tables["Figure 6: training data"] = [[*naming, "Share", *dev], *rows]
     note = f"Scores are percentages, against the gold {'with' if one_label_per_cell else 'as'} {gold}."
     return "\n\n".join([*(f"{title}\n\n{table(rows, markdown=True)}" for title, rows in tables.items()), note])
 
 
-def _sizes(runs: Sequence[Measures]) -> list[str]:
+def _sizes(runs: Sequence[RunMeasures]) -> list[str]:
     return [str(runs[0]["epochs"]), str(len(runs)), f"{runs[0]['parameters'] / 1e6:.1f}M"]
 
 
-def _costs(runs: Sequence[Measures]) -> list[str]:
+def _costs(runs: Sequence[RunMeasures]) -> list[str]:
     by_seed = [(run["training_seconds"] / 60, run["sentences_a_second"], run["peak_bytes"] / 2**30) for run in runs]
     return [spread(values) for values in zip(*by_seed, strict=True)]

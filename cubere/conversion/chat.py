@@ -26,16 +26,23 @@ def chat(sentences: Sequence[Written], examples: Sequence[Written], *, shots: in
     for sentence in sentences:
         drawn = random.Random(f"{seed} {sentence.text}").sample(pool, min(shots + 1, len(pool)))
         shown = [example for example in drawn if example.tokens != sentence.tokens][:shots]
-        yield json.dumps({"messages": [system, *(turn for each in (*shown, sentence) for turn in _turns(each))]}) + "\n"
+        messages = [system]
+        for example in shown:
+            messages += _turns(example)
+        yield json.dumps({"messages": messages + _turns(sentence)}) + "\n"
 
 
 def _turns(sentence: Written) -> list[dict[str, str]]:
-    """The facts of one term of office stay next to each other."""
-    ordered = sorted(sentence.entered_facts, key=lambda each: (each[1][:3], each[0], each[1].value))
-    in_words = (
-        (sentence.words(head), relation, sentence.words(tail), qualifier, sentence.words(value))
-        for _, (head, relation, tail, qualifier, value) in ordered
-    )
+    """Return the user's turn and the reply, in which the facts of one term of office stay next to each other."""
+
+    def order(entered: tuple[int, Fact]) -> tuple[object, ...]:
+        entry, fact = entered
+        return fact.triplet, entry, fact.value
+
+    in_words = []
+    for _, fact in sorted(sentence.entered_facts, key=order):
+        head, tail, value = map(sentence.words, fact.spans)
+        in_words.append((head, fact.relation, tail, fact.qualifier, value))
     facts = [dict(zip(Fact._fields, fact, strict=True)) for fact in dict.fromkeys(in_words)]
     reply = json.dumps({"facts": facts}, ensure_ascii=False)
     return [{"role": "user", "content": sentence.text}, {"role": "assistant", "content": reply}]

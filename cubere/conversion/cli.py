@@ -37,7 +37,9 @@ def _convert(arguments: Namespace) -> None:
     if not sentences:
         raise CubeREError(f"{split} has no sentences")
     # DocRED's files have the names of ours, so the other splits are easily written over.
-    splits = [split, *split_files(split.parent, JSON_LINES).values(), *filter(None, [arguments.examples])]
+    splits = [split, *split_files(split.parent, JSON_LINES).values()]
+    if arguments.examples:
+        splits.append(arguments.examples)
     check_output(out, arguments.provenance, *splits, *map(provenance_of, splits))
     dropped = Counter[str]()
     if arguments.to == "chat":
@@ -53,14 +55,16 @@ def _convert(arguments: Namespace) -> None:
         file.writelines(pieces)
 
     print(f"Sentences read: {len(sentences):,}. Written to {out}", file=sys.stderr)
-    if guessed := sum(not sentence.source for sentence in sentences):
+    guessed = sum(not sentence.source for sentence in sentences)
+    if guessed:
         print(f"Sentences without provenance, whose spaces were guessed: {guessed:,}", file=sys.stderr)
-    for reason, count in (+dropped).items():
-        print(f"Left out, {reason}: {count:,}", file=sys.stderr)
+    for reason, count in dropped.items():
+        if count:
+            print(f"Left out, {reason}: {count:,}", file=sys.stderr)
 
 
 def _choose_examples(arguments: Namespace) -> tuple[int, Path | None]:
-    """Examples come from train, since those of a held-out split would give its answers away."""
+    """Return how many examples to show, and their file: train's, since a held-out split's would give answers away."""
     examples = arguments.examples or split_files(arguments.split.parent, JSON_LINES).get("train")
     shots = _SHOTS if arguments.shots is None else arguments.shots
     if shots < 0:

@@ -31,32 +31,43 @@ def rebel(sentences: Sequence[Written], dropped: Counter[str]) -> Iterator[str]:
     for number, sentence in _with_facts(sentences, dropped):
         facts = sorted(set(sentence.facts), key=lambda fact: (fact.head, fact.tail, fact.relation))
         triplets = dict.fromkeys(
-            (sentence.words(each.head), sentence.words(each.tail), each.relation) for each in facts
+            (sentence.words(fact.head), sentence.words(fact.tail), fact.relation) for fact in facts
         )
         if any(_REBEL_MARK.search(part) for triplet in triplets for part in triplet):
             dropped["sentences with one of REBEL's marks in a fact"] += 1
             continue
         dropped["qualifiers, which REBEL has no place for"] += len(facts)
-        linear = " ".join(
-            f"<triplet> {head} " + " ".join(f"<subj> {tail} <obj> {relation}" for _, tail, relation in group)
-            for head, group in groupby(triplets, lambda triplet: triplet[0])
-        )
+        pieces = []
+        for head, group in groupby(triplets, lambda triplet: triplet[0]):
+            pieces.append(f"<triplet> {head}")
+            pieces += [f"<subj> {tail} <obj> {relation}" for _, tail, relation in group]
+        linear = " ".join(pieces)
         row = {"id": str(number), "title": sentence.title, "context": sentence.text, "triplets": linear}
         yield json.dumps(row) + "\n"
 
 
 def stare(sentences: Sequence[Written], dropped: Counter[str]) -> Iterator[str]:
     """Yield a line for each statement, with the qualifiers that any of the sentences states."""
-    statements: defaultdict[tuple[str, ...], set[tuple[str, ...]]] = defaultdict(set)
+    statements: defaultdict[tuple[str, str, str, str], set[tuple[str, str]]] = defaultdict(set)
     for _, sentence in _with_facts(sentences, dropped):
-        linked = {spans for fact, spans in sentence.linked_facts if all(fact[1:])}
+        linked = set()
+        for fact, spans in sentence.linked_facts:
+            if fact.head and fact.relation and fact.tail and fact.qualifier and fact.value:
+                linked.add(spans)
+                statement, head, relation, tail, qualifier, value = map(_stare_field, fact)
+                statements[statement, head, relation, tail].add((qualifier, value))
         dropped["facts that lack an id"] += sum(fact.spans not in linked for fact in sentence.facts)
-        for fact, _ in sentence.linked_facts:
-            if all(fact[1:]):
-                ids = tuple(_STARE_SEPARATOR.sub(lambda mark: quote(mark[0]), each or "") for each in fact)
-                statements[ids[:4]].add(ids[4:])
-    rows = ((*key[1:], *(each for pair in sorted(pairs) for each in pair)) for key, pairs in statements.items())
-    yield from dict.fromkeys(",".join(row) + "\n" for row in rows)
+    lines = []
+    for (_, head, relation, tail), qualifiers in statements.items():
+        fields = [head, relation, tail]
+        for qualifier, value in sorted(qualifiers):
+            fields += [qualifier, value]
+        lines.append(",".join(fields) + "\n")
+    yield from dict.fromkeys(lines)
+
+
+def _stare_field(text: str | None) -> str:
+    return _STARE_SEPARATOR.sub(lambda mark: quote(mark[0]), text or "")
 
 
 def _with_facts(sentences: Sequence[Written], dropped: Counter[str]) -> Iterator[tuple[int, Written]]:
@@ -65,7 +76,7 @@ def _with_facts(sentences: Sequence[Written], dropped: Counter[str]) -> Iterator
 
 
 def _document(number: int, sentence: Written, *, has_ids: bool) -> dict[str, Any]:
-    """DocRED's scorer tells documents apart by their titles, so each has its sentence's number."""
+    """Return a sentence as a document. DocRED's scorer tells those apart by title, so the title has its number."""
     entities = sorted({sentence.mentions(span) for fact in sentence.facts for span in fact.spans})
     vertex = {span: index for index, mentions in enumerate(entities) for span in mentions}
     types = {vertex[fact.value]: _DOCRED_TYPES.get(CATEGORIES.get(fact.qualifier, "")) for fact in sentence.facts}
@@ -94,9 +105,9 @@ def _labelled(sentence: Written, *, has_ids: bool) -> list[tuple[object, str, st
     """List each fact's term, relation, qualifier and spans: by ids where they are known, as DocRED's own are."""
     linked = sentence.linked_facts if has_ids else []
     by_id = [
-        (each.statement, each.relation, each.qualifier, spans)
-        for each, spans in linked
-        if each.relation and each.qualifier
+        (fact.statement, fact.relation, fact.qualifier, spans)
+        for fact, spans in linked
+        if fact.relation and fact.qualifier
     ]
     known = {spans for *_, spans in by_id}
     facts = sentence.entered_facts

@@ -13,7 +13,7 @@ from cubere.nary.recipe import DEFAULT_PRESET, OPTIONS, PRESETS, choose_recipe
 from cubere.storage.files import check_output, replacing
 
 if TYPE_CHECKING:
-    from cubere.nary.scoring import Scores
+    from cubere.nary.scoring import RankingScores
 
 _DATA = "a build folder, or a folder with the files of Wiki-90k or WF-20k"
 
@@ -79,17 +79,18 @@ def _predict(arguments: Namespace) -> None:
 
     from cubere.nary.data import read_split
     from cubere.nary.models.ranker import Ranker
-    from cubere.nary.scoring import Prediction
+    from cubere.nary.scoring import TuplePrediction
     from cubere.network.devices import reporting_memory
 
-    if not (split := read_split(source)).examples:
+    split = read_split(source)
+    if not split.examples:
         raise CubeREError(f"{source} has no examples")
     with reporting_memory():
         model: Ranker[Any, Any] = Ranker.from_pretrained(arguments.model)
         rows = zip(*model.rank(model.prepare(split)).values(), strict=True)
     mentions = {example.ids: [entity.mention for entity in example.entities] for example in split.examples}
     lines = msgspec.json.Encoder().encode_lines(
-        Prediction(entities=ids, mentions=mentions[ids], scores=dict(zip(model.relations, scores, strict=True)))
+        TuplePrediction(entities=ids, mentions=mentions[ids], scores=dict(zip(model.relations, scores, strict=True)))
         for ids, scores in zip(split.labels, rows, strict=True)
     )
     if out:
@@ -104,15 +105,16 @@ def _score(arguments: Namespace) -> None:
     from cubere.nary.data import read_split
     from cubere.nary.scoring import score_file
 
-    if not (scores := score_file(arguments.predicted, read_split(arguments.gold).labels)):
+    scores = score_file(arguments.predicted, read_split(arguments.gold).labels)
+    if not scores:
         raise CubeREError(f"{arguments.gold} has no tuple with a relation")
     print(json.dumps(scores, indent=2) if arguments.json else _table("relation", scores))
 
 
-def _table(title: str, scores: "Scores") -> str:
+def _table(title: str, scores: "RankingScores") -> str:
     from cubere.console import table
 
     rows = [(title, "average precision", "positives")]
-    for name, each in scores["by_relation"].items():
-        rows.append((name, f"{each['average_precision']:.3f}", f"{each['positives']:,}"))
+    for name, relation in scores["by_relation"].items():
+        rows.append((name, f"{relation['average_precision']:.3f}", f"{relation['positives']:,}"))
     return table([*rows, ("average", f"{scores['average']:.3f}"), ("weighted", f"{scores['weighted']:.3f}")])

@@ -11,7 +11,7 @@ from cubere.nary.models.ranker import Ranker
 from cubere.nary.recipe import choose_recipe
 from cubere.nary.scoring import Ranking
 from cubere.nary.tables import ablation_table, main_table
-from cubere.nary.training import Data, Results, train
+from cubere.nary.training import Data, RankerResults, train
 from cubere.storage.files import write_json
 from cubere.storage.runs import MEASURES
 
@@ -27,11 +27,12 @@ def compare(
     data: Data, out: Path, *, models: Sequence[str], seeds: int, ablation: bool, preset: str, **options: Any
 ) -> str:
     """Train each model with each seed, resuming whatever `out` holds, and return the tables. Options go to `train`."""
-    if empty := [name for name, split in data.splits.items() if not split.relations]:
-        raise CubeREError(f"the {empty[0]} split has no tuple with a relation: a comparison needs train, dev and test")
+    for name, split in data.splits.items():
+        if not split.relations:
+            raise CubeREError(f"the {name} split has no tuple with a relation: a comparison needs train, dev and test")
 
-    def runs(model: str, **changes: Any) -> dict[Path, Results]:
-        """A variant that is the preset's own recipe has the plain model's folder, and so is trained once."""
+    def runs(model: str, **changes: Any) -> dict[Path, RankerResults]:
+        """Train with each seed, and return the results by folder. The preset's own recipe is trained only once."""
         is_plain = choose_recipe(model, preset, **changes) == choose_recipe(model, preset)
         name = model if is_plain else re.sub(r"\W+", "-", f"{model} {changes}").strip("-")
         folders = [out / name / f"seed-{seed}" for seed in range(seeds)]
@@ -43,10 +44,10 @@ def compare(
     rankings = {model: [_test_ranking(data, folder) for folder in runs(model)] for model in models}
     tables = [main_table(data.splits["test"], rankings)]
     if ablation:
-        variants = {name: runs("lower-arity", **changes).values() for name, changes in ABLATION.items()}
-        tables.append(
-            ablation_table({name: [run["dev"] for run in each if run["dev"]] for name, each in variants.items()})
-        )
+        dev_scores = {}
+        for name, changes in ABLATION.items():
+            dev_scores[name] = [run["dev"] for run in runs("lower-arity", **changes).values() if run["dev"]]
+        tables.append(ablation_table(dev_scores))
     return "\n\n".join(tables)
 
 

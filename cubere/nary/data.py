@@ -26,7 +26,7 @@ class Arc(Struct, rename="camel", gc=False):
     to_index: int  # negative for the arc above a root
 
 
-class Node(Struct, rename="camel", kw_only=True, gc=False):
+class TokenNode(Struct, rename="camel", kw_only=True, gc=False):
     index: int  # in the whole paragraph
     index_inside_sentence: int = 0
     label: str  # the word
@@ -38,7 +38,7 @@ class Node(Struct, rename="camel", kw_only=True, gc=False):
 
 class ParsedSentence(Struct, kw_only=True):
     root: int | None = None
-    nodes: list[Node]
+    nodes: list[TokenNode]
 
 
 class Entity(Struct):
@@ -56,7 +56,7 @@ class StoredExample(Struct, rename="camel", kw_only=True):
     sentences: Raw
 
 
-class Example(NamedTuple):
+class TupleExample(NamedTuple):
     entities: list[Entity]
     paragraph: int
 
@@ -66,8 +66,8 @@ class Example(NamedTuple):
 
 
 class Split(NamedTuple):
-    paragraphs: list[list[Node]]
-    examples: list[Example]
+    paragraphs: list[list[TokenNode]]
+    examples: list[TupleExample]
     labels: dict[Ids, str]  # of each tuple, which may have several examples
 
     @property
@@ -83,7 +83,8 @@ def read_splits(folder: Path) -> dict[str, Split]:
     """Read a dataset's folder, or that of the build around it. A missing dev or test is empty."""
     if (folder / "nary").is_dir():
         folder /= "nary"
-    if "train" not in (files := split_files(folder, _ENDINGS)):
+    files = split_files(folder, _ENDINGS)
+    if "train" not in files:
         raise CubeREError(f"{folder} has no train.json. `hyperred nary` writes one from a build")
     return {split: read_split(files[split]) if split in files else Split([], [], {}) for split in SPLITS}
 
@@ -100,9 +101,10 @@ def read_split(path: Path) -> Split:
             number = numbers.setdefault(bytes(record.sentences), len(numbers))
             if number == len(split.paragraphs):
                 split.paragraphs.append(_nodes(record.sentences))
-            example = Example(record.entities, number)
+            example = TupleExample(record.entities, number)
             _check_indices(record.entities, len(split.paragraphs[number]))
-            if (label := split.labels.setdefault(example.ids, record.relation_label)) != record.relation_label:
+            label = split.labels.setdefault(example.ids, record.relation_label)
+            if label != record.relation_label:
                 raise ValueError(f"its tuple is labelled both {label} and {record.relation_label}")
         except (ValueError, RecursionError) as error:
             raise CubeREError(f"{path}, example {place}: {error}") from None
@@ -110,7 +112,7 @@ def read_split(path: Path) -> Split:
     return split
 
 
-def _nodes(sentences: Raw) -> list[Node]:
+def _nodes(sentences: Raw) -> list[TokenNode]:
     nodes = [node for sentence in msgspec.json.decode(sentences, type=list[ParsedSentence]) for node in sentence.nodes]
     if any(arc.to_index >= len(nodes) for node in nodes for arc in node.arcs):
         raise ValueError(f"an arc points beyond its {len(nodes)} tokens")

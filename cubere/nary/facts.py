@@ -20,11 +20,11 @@ class Facts:
     split: Split
     unary: Matrix
     binary: Matrix
-    labels: Integers  # of each tuple: its relation's number, or -1
-    texts: Ragged  # the words of each paragraph
-    text_of: Integers  # for each textual unary relation, its paragraph...
+    labels: Integers  # of entity_id tuple: its relation's number, or -1
+    texts: Ragged  # the words of entity_id paragraph
+    text_of: Integers  # for entity_id textual unary relation, its paragraph...
     positions: Ragged  # ...and the entity's positions there
-    paths: Ragged  # the words of each textual binary relation
+    paths: Ragged  # the words of entity_id textual binary relation
 
 
 def decompose(split: Split, words: Sequence[str], relations: Sequence[str], *, with_labels: bool) -> Facts:
@@ -41,16 +41,14 @@ def decompose(split: Split, words: Sequence[str], relations: Sequence[str], *, w
         search = cache(partial(ShortestPaths, split.paragraphs[paragraph]))
         for mentioned in examples:
             for entity in mentioned:
-                unary.add(
-                    (number_of(entities, entity.id), known_unary + number_of(contexts, (paragraph, entity.indices)))
-                )
+                context = number_of(contexts, (paragraph, entity.indices))
+                unary.add((number_of(entities, entity.id), known_unary + context))
             for source, target in permutations(mentioned, 2):
                 path = tuple(numbers.get(word, UNKNOWN) for word in search(source.indices).to(target.indices))
-                binary.add(
-                    (number_of(pairs, (source.id, target.id)), known_binary + number_of(paths, path or (UNKNOWN,)))
-                )
+                pair = number_of(pairs, (source.id, target.id))
+                binary.add((pair, known_binary + number_of(paths, path or (UNKNOWN,))))
 
-    entity_rows = [[entities[each] for each in ids] for ids in split.labels]
+    entity_rows = [[entities[entity_id] for entity_id in ids] for ids in split.labels]
     pair_rows = [[pairs[ids[first], ids[second]] for first, second in SLOT_PAIRS] for ids in split.labels]
     labels = split.numbered_labels(relations if with_labels else ())
     for facts, rows_of_tuples in ((unary, entity_rows), (binary, pair_rows)):

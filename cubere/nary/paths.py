@@ -2,24 +2,33 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from cubere.nary.data import Node
+from cubere.nary.data import TokenNode
 
 WORD_ADJACENCY_COST = 10
+
+
+class _Arrival(NamedTuple):
+    """How a token was reached: at what cost, from which token, and by an arc of which label."""
+
+    cost: int
+    before: int
+    label: str
 
 
 class ShortestPaths:
     """Dijkstra's search from all of one entity's tokens at once."""
 
-    def __init__(self, nodes: Sequence[Node], sources: Iterable[int]) -> None:
+    def __init__(self, nodes: Sequence[TokenNode], sources: Iterable[int]) -> None:
         self._nodes = nodes
-        self._reached: dict[int, tuple[int, int, str]] = {}  # each token's cost, and the token and arc before it
+        self._reached: dict[int, _Arrival] = {}
         frontier = [(0, source, -1, "") for source in sorted(sources)]
         while frontier:
             cost, index, before, label = heapq.heappop(frontier)
             if index in self._reached:
                 continue
-            self._reached[index] = cost, before, label
+            self._reached[index] = _Arrival(cost, before, label)
             for arc in nodes[index].arcs:
                 if arc.to_index >= 0 and arc.to_index not in self._reached:
                     step = WORD_ADJACENCY_COST if arc.label.startswith("adjtok") else 1
@@ -27,12 +36,12 @@ class ShortestPaths:
 
     def to(self, targets: Iterable[int]) -> list[str]:
         """Return the arcs' labels on the way to the nearest target, and the lemmas between, if there is a way."""
-        reached = [(self._reached[target][0], target) for target in targets if target in self._reached]
+        reached = [(self._reached[target].cost, target) for target in targets if target in self._reached]
         if not reached:
             return []
-        path = []
+        backwards = []
         _, index = min(reached)
-        while self._reached[index][0]:
+        while self._reached[index].cost:
             _, index, label = self._reached[index]
-            path += [label, self._nodes[index].lemma.lower()]
-        return path[-2::-1]  # without the source's own lemma
+            backwards += [label, self._nodes[index].lemma.lower()]
+        return list(reversed(backwards[:-1]))  # without the source's own lemma

@@ -11,7 +11,7 @@ OPTIONS = ("losses", "fixed_weights", "epochs", "batch_size", "negatives", "rate
 
 
 @dataclass(frozen=True)
-class Recipe(Schedule):
+class RankerRecipe(Schedule):
     """What all five models have. They use Adam, at a constant rate."""
 
     epochs: int = 50
@@ -28,7 +28,7 @@ class Recipe(Schedule):
 
 
 @dataclass(frozen=True)
-class LowerArityRecipe(Recipe):
+class LowerArityRecipe(RankerRecipe):
     """A batch counts binary facts, and has half as many unary facts and tuples."""
 
     epochs: int = 10
@@ -52,7 +52,7 @@ class LowerArityRecipe(Recipe):
 
 
 @dataclass(frozen=True)
-class GraphRecipe(Recipe):
+class GraphRecipe(RankerRecipe):
     """For the baselines, which read whole document graphs."""
 
     node: int = 50  # the dimension that a word is narrowed to, at most that of a state
@@ -63,7 +63,7 @@ class GraphRecipe(Recipe):
 
 
 DEFAULT_PRESET = "wiki-90k"
-PRESETS: dict[str, dict[str, Recipe]] = {
+PRESETS: dict[str, dict[str, RankerRecipe]] = {
     # The authors' settings for each of their datasets.
     "wiki-90k": {
         "lower-arity": LowerArityRecipe(negatives=10),
@@ -95,13 +95,12 @@ PRESETS["small"] = {
 }
 
 
-def choose_recipe(model: str, preset: str = DEFAULT_PRESET, **options: Any) -> Recipe:
+def choose_recipe(model: str, preset: str = DEFAULT_PRESET, **options: Any) -> RankerRecipe:
     """Return a model's recipe in a preset, with these options over it. None stands for the preset's own."""
     recipe = PRESETS[preset][model]
     chosen = {name: value for name, value in options.items() if value is not None}
-    if foreign := [
-        name for name in chosen if not hasattr(recipe, name) or (name == "negatives" and not recipe.negatives)
-    ]:
-        raise CubeREError(f"{model} takes no --{foreign[0].replace('_', '-')}")
+    for name in chosen:
+        if not hasattr(recipe, name) or (name == "negatives" and not recipe.negatives):
+            raise CubeREError(f"{model} takes no --{name.replace('_', '-')}")
     check_numbers(**{name: value for name, value in chosen.items() if name not in ("losses", "fixed_weights")})
     return replace(recipe, **chosen, word_dimension=chosen.get("dimension", recipe.word_dimension))

@@ -22,13 +22,13 @@ class RelationScore(TypedDict):
     positives: int
 
 
-class Scores(TypedDict):
+class RankingScores(TypedDict):
     by_relation: dict[str, RelationScore]
     average: float
     weighted: float
 
 
-class Prediction(msgspec.Struct, kw_only=True):
+class TuplePrediction(msgspec.Struct, kw_only=True):
     """A line that `cubere nary predict` writes."""
 
     entities: Ids
@@ -41,19 +41,23 @@ def average_precision(is_positive: NDArray[np.bool_], scores: ArrayLike, counts:
 
     There is a result for each row of `counts` [samples, tuples], which says how often a sample has each tuple.
     """
-    order = np.argsort(descending := -np.asarray(scores))
+    negated = -np.asarray(scores)
+    order = np.argsort(negated)
     positives = order[is_positive[order]]
-    hits, retrieved = (
-        counts[:, among].cumsum(1)[:, np.searchsorted(descending[among], descending[positives], "right") - 1]
-        for among in (positives, order)
-    )
-    return np.asarray(np.average(hits / np.maximum(retrieved, 1), 1, counts[:, positives]))
+
+    def at_least_as_high(ranked: NDArray[np.intp]) -> NDArray[np.int64]:
+        """Return [samples, positives]: how many of the ranked tuples score at least as high as each positive."""
+        last = np.searchsorted(negated[ranked], negated[positives], "right") - 1
+        return np.asarray(counts[:, ranked].cumsum(1)[:, last])
+
+    precisions = at_least_as_high(positives) / np.maximum(at_least_as_high(order), 1)
+    return np.asarray(np.average(precisions, axis=1, weights=counts[:, positives]))
 
 
-def score(labels: Sequence[str], scores: Ranking) -> Scores | None:
+def score(labels: Sequence[str], scores: Ranking) -> RankingScores | None:
     """Rank all tuples for each relation that has a positive, or return None if none has.
 
-    A relation without scores ties every tuple, and so does not drop out of the means.
+    A relation without scores ranks all tuples alike, and so does not drop out of the means.
     """
     by_relation: dict[str, RelationScore] = {}
     once = np.ones((1, len(labels)), np.int32)
@@ -63,16 +67,17 @@ def score(labels: Sequence[str], scores: Ranking) -> Scores | None:
         by_relation[relation] = RelationScore(average_precision=float(precision), positives=int(is_positive.sum()))
     if not by_relation:
         return None
-    precisions = [each["average_precision"] for each in by_relation.values()]
-    weighted = np.average(precisions, weights=[each["positives"] for each in by_relation.values()])
-    return Scores(by_relation=by_relation, average=float(np.mean(precisions)), weighted=float(weighted))
+    precisions = [figures["average_precision"] for figures in by_relation.values()]
+    weighted = np.average(precisions, weights=[figures["positives"] for figures in by_relation.values()])
+    return RankingScores(by_relation=by_relation, average=float(np.mean(precisions)), weighted=float(weighted))
 
 
-def score_file(path: Path, gold: Mapping[Ids, str]) -> Scores | None:
+def score_file(path: Path, gold: Mapping[Ids, str]) -> RankingScores | None:
     """Score a file of predictions, which must have every gold tuple and no other."""
-    lines = read_lines(path, msgspec.json.Decoder(Prediction).decode)
+    lines = read_lines(path, msgspec.json.Decoder(TuplePrediction).decode)
     predicted = {line.entities: line.scores for _, line in lines}
-    if different := predicted.keys() ^ gold.keys():
+    different = predicted.keys() ^ gold.keys()
+    if different:
         raise CubeREError(
             f"{path} and the gold file differ in {len(different):,} tuples, such as {', '.join(min(different))}"
         )

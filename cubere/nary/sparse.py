@@ -16,7 +16,7 @@ class Ragged:
 
     def __init__(self, lists: Iterable[Sequence[int]]) -> None:
         lists = list(lists)
-        self.lengths = np.array([len(each) for each in lists], np.int64)
+        self.lengths = np.array([len(numbers) for numbers in lists], np.int64)
         self._starts = self.lengths.cumsum() - self.lengths
         self._values = np.fromiter(chain.from_iterable(lists), np.int64)
 
@@ -45,9 +45,10 @@ class Matrix:
         self._starts = self._counts.cumsum() - self._counts
 
     def has(self, rows: Integers, columns: Integers) -> NDArray[np.bool_]:
-        return self._find(rows, columns)[0]
+        observed, _ = self._find(rows, columns)
+        return observed
 
-    def sample(self, rows: Integers, queries: Integers | None, random: np.random.Generator) -> Integers:
+    def sample(self, rows: Integers, queries: Integers | None, rng: np.random.Generator) -> Integers:
         """Return two different columns of each row, or its only one twice. A query is left out unless it is alone."""
         counts, starts = self._counts[rows], self._starts[rows]
         skipped = starts + counts
@@ -55,8 +56,8 @@ class Matrix:
             observed, places = self._find(rows, queries)
             left_out = observed & (counts > 1)
             counts, skipped = counts - left_out, np.where(left_out, places, skipped)
-        first = random.integers(counts)
-        second = (first + 1 + random.integers(np.maximum(counts - 1, 1))) % counts
+        first = rng.integers(counts)
+        second = (first + 1 + rng.integers(np.maximum(counts - 1, 1))) % counts
         places = starts[..., None] + np.stack([first, second], axis=-1)
         return cast(Integers, self.columns[places + (places >= skipped[..., None])])
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cubere.console import spread, table
 from cubere.nary.data import Split
-from cubere.nary.scoring import Figures, Ranking, Scores, average_precision
+from cubere.nary.scoring import Figures, Ranking, RankingScores, average_precision
 
 _SHUFFLES = 200
 _RESAMPLES = 1000
@@ -22,12 +22,17 @@ _LEGEND = (
 
 def main_table(test: Split, models: Mapping[str, Sequence[Ranking]]) -> str:
     """Return table 3 or 6, given each model's ranking with each seed, below two rankings that need no training."""
-    random, tuples = np.random.default_rng(0), len(test.labels)
-    shuffles = [dict.fromkeys(test.relations, random.random(tuples)) for _ in range(_SHUFFLES)]
-    plain: dict[str, Sequence[Ranking]]
-    plain = {"random": shuffles, "mention distance": [dict.fromkeys(test.relations, nearness(test))]}
+    rng, tuples = np.random.default_rng(0), len(test.labels)
+    shuffles = [dict.fromkeys(test.relations, rng.random(tuples)) for _ in range(_SHUFFLES)]
+    untrained: dict[str, Sequence[Ranking]] = {
+        "random": shuffles,
+        "mention distance": [dict.fromkeys(test.relations, nearness(test))],
+    }
     whole = np.ones((1, tuples), np.int32)
-    rows = [[name, *(f"{mean:.3f}" for mean in _figures(test, runs, whole)[0].mean(0))] for name, runs in plain.items()]
+    rows = []
+    for name, runs in untrained.items():
+        means = _figures(test, runs, whole)[0].mean(0)
+        rows.append([name, *(f"{mean:.3f}" for mean in means)])
     figures = [_figures(test, runs, whole)[0] for runs in models.values()]
     cells = [[spread(column, digits=3) for column in by_seed.T.tolist()] for by_seed in figures]
     if len(models) > 1:
@@ -40,14 +45,14 @@ def main_table(test: Split, models: Mapping[str, Sequence[Ranking]]) -> str:
     return f"Tables 3 and 6: average precision on test\n\n{body}\n\n{_LEGEND}"
 
 
-def ablation_table(variants: Mapping[str, Sequence[Scores]]) -> str:
+def ablation_table(variants: Mapping[str, Sequence[RankingScores]]) -> str:
     """Return table 7, given each variant's scores with each seed."""
     rows = []
     for name, runs in variants.items():
-        by_seed = [
-            [*(each["average_precision"] for each in run["by_relation"].values()), run["average"], run["weighted"]]
-            for run in runs
-        ]
+        by_seed = []
+        for run in runs:
+            precisions = [relation["average_precision"] for relation in run["by_relation"].values()]
+            by_seed.append([*precisions, run["average"], run["weighted"]])
         rows.append([name, *(spread(column, digits=3) for column in zip(*by_seed, strict=True))])
     body = table([["Losses", *runs[0]["by_relation"], "average", "weighted"], *rows], markdown=True)
     return f"Table 7: the lower-arity model's average precision on dev, with K = 20 unless said\n\n{body}"
@@ -57,7 +62,8 @@ def nearness(split: Split) -> list[float]:
     """Score each tuple by the shortest stretch of text that has a token of each of its entities."""
     scores = dict.fromkeys(split.labels, -math.inf)
     for example in split.examples:
-        stretch = min(max(each) - min(each) for each in product(*(entity.indices for entity in example.entities)))
+        choices = product(*(entity.indices for entity in example.entities))
+        stretch = min(max(tokens) - min(tokens) for tokens in choices)
         scores[example.ids] = max(scores[example.ids], -stretch)
     return list(scores.values())
 
@@ -67,14 +73,14 @@ def p_values(test: Split, models: Mapping[str, Sequence[Ranking]], winners: NDAr
 
     A resample draws as many tuples of each label as test has, the same for all models, and each model's seeds.
     """
-    random, labels = np.random.default_rng(0), np.array([*test.labels.values()])
+    rng, labels = np.random.default_rng(0), np.array([*test.labels.values()])
     counts = np.zeros((_RESAMPLES, len(labels)), np.int32)
     for label in np.unique(labels):
         size = int((labels == label).sum())
-        counts[:, labels == label] = random.multinomial(size, np.full(size, 1 / size), _RESAMPLES)
+        counts[:, labels == label] = rng.multinomial(size, np.full(size, 1 / size), _RESAMPLES)
     means = []
     for runs in models.values():
-        seeds = random.integers(len(runs), size=(_RESAMPLES, len(runs), 1))
+        seeds = rng.integers(len(runs), size=(_RESAMPLES, len(runs), 1))
         means.append(np.take_along_axis(_figures(test, runs, counts), seeds, 1).mean(1))
     resampled = np.array(means)  # [models, resamples, columns]
     caught_up = (resampled >= np.take_along_axis(resampled, winners[None, None], 0)).mean(1)
@@ -86,10 +92,11 @@ def _figures(test: Split, runs: Sequence[Ranking], counts: NDArray[np.int32]) ->
     """Return [samples, runs, columns], where a sample has each tuple as often as its `counts` say."""
     labels = np.array([*test.labels.values()])
     is_positive = {relation: labels == relation for relation in test.relations}
-    tied = np.zeros(len(labels))
+    equal_scores = np.zeros(len(labels))
     by_run = [
-        [average_precision(each, run.get(name, tied), counts) for name, each in is_positive.items()] for run in runs
+        [average_precision(positives, run.get(name, equal_scores), counts) for name, positives in is_positive.items()]
+        for run in runs
     ]
     precisions = np.moveaxis(np.array(by_run), -1, 0)
-    weighted = np.average(precisions, -1, [each.sum() for each in is_positive.values()])
+    weighted = np.average(precisions, -1, [positives.sum() for positives in is_positive.values()])
     return np.dstack([precisions, precisions.mean(-1), weighted])

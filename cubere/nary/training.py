@@ -13,7 +13,7 @@ from cubere.errors import CubeREError, check_seed
 from cubere.nary.data import Split, read_splits
 from cubere.nary.models.ranker import Ranker
 from cubere.nary.recipe import DEFAULT_PRESET, OPTIONS, choose_recipe
-from cubere.nary.scoring import Scores
+from cubere.nary.scoring import RankingScores
 from cubere.nary.vocabulary import Vectors, count_words, read_glove
 from cubere.network.devices import reporting_memory
 from cubere.storage.runs import Run
@@ -21,11 +21,11 @@ from cubere.training.fitting import Fitted, choose_accelerator, fit
 from cubere.training.trainer import Trainer
 
 
-class Results(Fitted):
+class RankerResults(Fitted):
     """The kept checkpoint's scores, None for a split without positives, and how it was trained."""
 
-    dev: Scores | None
-    test: Scores | None
+    dev: RankingScores | None
+    test: RankingScores | None
 
 
 class Data(NamedTuple):
@@ -41,10 +41,11 @@ class Data(NamedTuple):
         if len(set(splits["train"].labels.values())) < 2:
             raise CubeREError("the training data needs tuples of a relation, and others to tell them from")
         vectors = read_glove(glove, count_words(splits.values())) if glove else {}
-        contents = {"data": map(msgspec.msgpack.encode, splits.values()), "glove": map(bytes, vectors.values())}
-        return cls(
-            splits, vectors, {name: hashlib.sha256(b"".join(each)).hexdigest() for name, each in contents.items()}
-        )
+        hashes = {
+            "data": hashlib.sha256(b"".join(map(msgspec.msgpack.encode, splits.values()))).hexdigest(),
+            "glove": hashlib.sha256(b"".join(map(bytes, vectors.values()))).hexdigest(),
+        }
+        return cls(splits, vectors, hashes)
 
 
 @reporting_memory("free some, or lower the batch size, the negatives or the dimension")
@@ -57,7 +58,7 @@ def train(
     seed: int = 0,
     overwrite: bool = False,
     **options: Any,
-) -> Results:
+) -> RankerResults:
     """Keep in `out` the epoch with the best mean average precision on dev, and score it."""
     check_seed(seed)
     kind: type[Ranker[Any, Any]] = Ranker.named(model)
@@ -66,7 +67,7 @@ def train(
     given |= {"preset": None if preset == DEFAULT_PRESET else preset, **data.hashes}
     run = Run(out, {"model": model, "seed": seed, **given}, overwrite=overwrite)
     if run.is_finished:
-        return cast(Results, run.report_finished())
+        return cast(RankerResults, run.report_finished())
 
     accelerator = choose_accelerator(kind)
     if accelerator.num_processes > 1:
@@ -82,4 +83,6 @@ def train(
     pretrained = len(data.vectors.keys() & ranker.words)
     console.print(f"Words: {len(ranker.words):,}, of which {pretrained:,} have pretrained vectors")
     dev, test = (ranker.prepare(data.splits[name]) if data.splits[name].relations else None for name in ("dev", "test"))
-    return cast(Results, fit(run, Trainer(ranker, examples, recipe, seed=seed, accelerator=accelerator), dev, test))
+    return cast(
+        RankerResults, fit(run, Trainer(ranker, examples, recipe, seed=seed, accelerator=accelerator), dev, test)
+    )

@@ -49,15 +49,19 @@ def read_glove(path: Path, wanted: Collection[str]) -> Vectors:
     try:
         with path.open(encoding="utf-8-sig") as file:
             for line in file:
-                word, *rest = line.split(maxsplit=1) or [""]
+                parts = line.split(maxsplit=1)
+                if len(parts) < 2:
+                    continue
+                word, numbers = parts
                 # The large GloVe files have a few words with spaces, such as ". . ." and "at name@domain.com".
-                if word in wanted and word not in vectors and rest and _is_number(rest[0].split(maxsplit=1)[0]):
-                    vectors[word] = np.array(rest[0].split(), np.float32)
+                if word in wanted and word not in vectors and _is_number(numbers.split(maxsplit=1)[0]):
+                    vectors[word] = np.array(numbers.split(), np.float32)
     except ValueError as error:
         raise CubeREError(f"{path} is not a GloVe text file in UTF-8: {error}") from None
     if not vectors:
         raise CubeREError(f"{path} has a vector for no word of the data. Each line is a word and its numbers")
-    if len(sizes := sorted({len(vector) for vector in vectors.values()})) > 1:
+    sizes = sorted({len(vector) for vector in vectors.values()})
+    if len(sizes) > 1:
         raise CubeREError(f"{path} mixes vectors of {sizes[0]} and of {sizes[-1]} numbers")
     return vectors
 

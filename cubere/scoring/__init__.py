@@ -6,7 +6,7 @@ from typing import Any, NotRequired, TypedDict, TypeVar, cast
 
 from cubere.data import Fact, Sentence
 from cubere.errors import CubeREError
-from cubere.scoring.matching import MATCHES, Answer, cases
+from cubere.scoring.matching import MATCHES, WordedAnswer, cases
 from cubere.scoring.tallies import Tally
 
 S = TypeVar("S", bound=Sentence)
@@ -38,13 +38,20 @@ class Scores(TypedDict):
 
 
 def score(
-    predicted: Iterable[Sentence | Answer], gold: Iterable[Sentence], *, match: str = "spans", intervals: bool = False
+    predicted: Iterable[Sentence | WordedAnswer],
+    gold: Iterable[Sentence],
+    *,
+    match: str = "spans",
+    intervals: bool = False,
 ) -> Scores:
     """Score predictions. Sentences are matched by their tokens, so their order and repeats change nothing."""
     if match not in MATCHES:
         raise CubeREError(f"the match must be one of {', '.join(MATCHES)}")
     tally = Tally(cases(predicted, gold), MATCHES[match])
-    return cast(Scores, tally.scores() | ({"intervals": tally.intervals()} if intervals else {}))
+    scores = tally.scores()
+    if intervals:
+        scores["intervals"] = tally.intervals()
+    return cast(Scores, scores)
 
 
 def score_found(found: Sequence[Iterable[Fact]], gold: Sequence[Sentence], *, intervals: bool = False) -> Scores:

@@ -11,7 +11,7 @@ from cubere.data import read_sentences
 from cubere.errors import CubeREError
 from cubere.scoring import one_label_per_cell
 from cubere.scoring.answers import read_predictions
-from cubere.scoring.matching import MATCHES, Case, cases
+from cubere.scoring.matching import MATCHES, SentenceFacts, cases
 from cubere.scoring.mistakes import mistakes
 from cubere.scoring.tallies import FIGURES, Tally
 from cubere.storage.files import check_output
@@ -56,17 +56,17 @@ def _score(arguments: Namespace) -> None:
 def _read_gold(arguments: Namespace, provenance: Path | None) -> list[Written]:
     path = arguments.gold
     needs_provenance = arguments.errors or arguments.match == "entities"
-    gold = read_written(path, provenance) if needs_provenance else [*map(Written.of, read_sentences(path))]
+    gold = read_written(path, provenance) if needs_provenance else list(map(Written.of, read_sentences(path)))
     if not gold:
         raise CubeREError(f"{path} has no sentences")
     if arguments.match == "entities":
         require_provenance(gold, path, "--match entities")
         if any(sentence.source and sentence.source.entities is None for sentence in gold):
             raise CubeREError(f"{provenance} is of a release that listed no mentions: run hyperred export on its build")
-    return [*map(one_label_per_cell, gold)] if arguments.one_label_per_cell else gold
+    return list(map(one_label_per_cell, gold)) if arguments.one_label_per_cell else gold
 
 
-def _read_cases(path: Path, gold: list[Written], arguments: Namespace) -> list[Case]:
+def _read_cases(path: Path, gold: list[Written], arguments: Namespace) -> list[SentenceFacts]:
     predicted = read_predictions(path, gold, arguments.gold, in_words=arguments.match == "words")
     unanswered = {sentence.tokens for sentence in gold} - {answer.tokens for answer in predicted}
     notes = {
@@ -80,13 +80,17 @@ def _read_cases(path: Path, gold: list[Written], arguments: Namespace) -> list[C
 
 
 def _sections(scores: Mapping[str, Any], arguments: Namespace) -> Iterator[str]:
-    fields = ["category", *(["relation", "qualifier"] if arguments.by_label else [])]
+    fields = ["category", "relation", "qualifier"] if arguments.by_label else ["category"]
     if not arguments.other:
         yield from _tables(scores, fields)
         return
     first, other = arguments.predicted, arguments.other
-    yield from (str(first), *_tables(scores, []), str(other), *_tables(scores["other"], []))
-    yield from (f"{first} minus {other}", *_tables(scores["difference"], fields, gold=scores))
+    yield str(first)
+    yield from _tables(scores, [])
+    yield str(other)
+    yield from _tables(scores["other"], [])
+    yield f"{first} minus {other}"
+    yield from _tables(scores["difference"], fields, gold=scores)
 
 
 def _tables(scores: Mapping[str, Any], fields: list[str], gold: Mapping[str, Any] | None = None) -> Iterator[str]:
@@ -95,13 +99,15 @@ def _tables(scores: Mapping[str, Any], fields: list[str], gold: Mapping[str, Any
 
     number = ("{:+.3f}" if gold else "{:.3f}").format
     for title in ("", *fields):
-        figures, intervals, counts = (
-            each[f"by_{title}"] if title else each for each in (scores, scores["intervals"], gold or scores)
-        )
+        figures, intervals, counts = scores, scores["intervals"], gold or scores
+        names = ["fact", "triplet"]
+        if title:
+            key = f"by_{title}"
+            figures, intervals, counts = figures[key], intervals[key], counts[key]
+            names = list(figures)
         rows = [[title, *_HEADINGS, "gold", *(f"{heading}, 95%" for heading in _HEADINGS)]]
-        for name in figures if title else ("fact", "triplet"):
-            ranges = (" to ".join(map(number, intervals[name][figure])) for figure in FIGURES)
-            rows.append(
-                [name, *(number(figures[name][each]) for each in FIGURES), f"{counts[name]['gold']:,}", *ranges]
-            )
+        for name in names:
+            shares = [number(figures[name][figure]) for figure in FIGURES]
+            ranges = [" to ".join(map(number, intervals[name][figure])) for figure in FIGURES]
+            rows.append([name, *shares, f"{counts[name]['gold']:,}", *ranges])
         yield table(rows)

@@ -15,7 +15,7 @@ Part = Span | str
 _PLAIN_MARKS = str.maketrans("‐‒–—―−‘’ʼ“”", "------'''\"\"")
 
 
-class Claim(NamedTuple):
+class ScoredFact(NamedTuple):
     """A fact whose parts may be words."""
 
     head: Part
@@ -33,35 +33,37 @@ class Claim(NamedTuple):
         return self.relation, self.qualifier
 
     @property
-    def triplet(self) -> "Claim":
-        return Claim(self.head, self.relation, self.tail, "", "")
+    def triplet(self) -> "ScoredFact":
+        return ScoredFact(self.head, self.relation, self.tail, "", "")
 
 
-class Answer(NamedTuple):
+class WordedAnswer(NamedTuple):
     """What is claimed in words of the sentence with these tokens."""
 
     tokens: tuple[str, ...]
-    facts: tuple[Claim, ...]
+    facts: tuple[ScoredFact, ...]
 
 
-class Case(NamedTuple):
+class SentenceFacts(NamedTuple):
     """A sentence, with all that was predicted of it and all its gold."""
 
     sentence: Written
-    found: list[Claim]
-    wanted: list[Claim]
+    found: list[ScoredFact]
+    wanted: list[ScoredFact]
 
     @property
-    def triplets(self) -> "Case":
-        return Case(self.sentence, [each.triplet for each in self.found], [each.triplet for each in self.wanted])
+    def triplets(self) -> "SentenceFacts":
+        return SentenceFacts(
+            self.sentence, [claim.triplet for claim in self.found], [claim.triplet for claim in self.wanted]
+        )
 
 
 class Outcome(NamedTuple):
     """Predictions that are right, those that are not, and the gold facts that none of them is."""
 
-    correct: list[Claim]
-    false: list[Claim]
-    missed: list[Claim]
+    correct: list[ScoredFact]
+    false: list[ScoredFact]
+    missed: list[ScoredFact]
 
 
 class Match(NamedTuple):
@@ -71,29 +73,41 @@ class Match(NamedTuple):
     """Parts with one identity are one, so facts that differ in nothing else count once."""
     forgives_boundaries: bool = False
 
-    def judge(self, case: Case) -> Outcome:
-        """No prediction is credited with two gold facts, and no gold fact with two predictions."""
-        found, wanted = (self._distinct(case.sentence, claims) for claims in (case.found, case.wanted))
+    def judge(self, case: SentenceFacts) -> Outcome:
+        """Sort a sentence's facts into correct, false and missed. Predictions and gold facts pair one to one."""
+        found = self._distinct(case.sentence, case.found)
+        wanted = self._distinct(case.sentence, case.wanted)
         if self.forgives_boundaries:
-            pairs = pair_up([*found.values()], [*wanted.values()], _overlap)
+            pairs = pair_up(list(found.values()), list(wanted.values()), _overlap)
         else:
             pairs = {found[key]: wanted[key] for key in found if key in wanted}
         reached = set(pairs.values())
         false = [claim for claim in found.values() if claim not in pairs]
-        return Outcome([*pairs], false, [claim for claim in wanted.values() if claim not in reached])
+        missed = [claim for claim in wanted.values() if claim not in reached]
+        return Outcome(list(pairs), false, missed)
 
-    def _distinct(self, sentence: Written, claims: list[Claim]) -> dict[Hashable, Claim]:
-        return {(*claim.labels, *(self.identify(sentence, part) for part in claim.parts)): claim for claim in claims}
+    def _distinct(self, sentence: Written, claims: list[ScoredFact]) -> dict[Hashable, ScoredFact]:
+        distinct: dict[Hashable, ScoredFact] = {}
+        for claim in claims:
+            identities = tuple(self.identify(sentence, part) for part in claim.parts)
+            distinct[claim.labels, identities] = claim
+        return distinct
 
 
 def fold(text: str) -> str:
     """Drop what a faithful copy of some words may change: case, spaces, and the style of accents, quotes and dashes."""
-    return "".join(unicodedata.normalize("NFKC", "".join(text.split())).casefold().translate(_PLAIN_MARKS).split())
+    normal = unicodedata.normalize("NFKC", "".join(text.split()))
+    return "".join(normal.casefold().translate(_PLAIN_MARKS).split())  # NFKC can bring in new spaces
 
 
 def wording(sentence: Written, part: Part) -> str:
-    """A final stop may be the part's, as in "F.C.", or the sentence's, so it does not count."""
-    return fold(part if isinstance(part, str) else "".join(sentence.tokens[slice(*part)])).removesuffix(".")
+    """Return a part's words, folded and without a final stop, which may be its own ("F.C.") or the sentence's."""
+    if isinstance(part, str):
+        words = part
+    else:
+        start, end = part
+        words = "".join(sentence.tokens[start:end])
+    return fold(words).removesuffix(".")
 
 
 MATCHES = {
@@ -104,23 +118,23 @@ MATCHES = {
 }
 
 
-def cases(predicted: Iterable[Sentence | Answer], gold: Iterable[Sentence]) -> list[Case]:
+def cases(predicted: Iterable[Sentence | WordedAnswer], gold: Iterable[Sentence]) -> list[SentenceFacts]:
     """Bring predictions and gold together by their tokens, so that order and repeats change nothing."""
     sentences: dict[tuple[str, ...], Written] = {}
-    found: defaultdict[tuple[str, ...], list[Claim]] = defaultdict(list)
-    wanted: defaultdict[tuple[str, ...], list[Claim]] = defaultdict(list)
+    found: defaultdict[tuple[str, ...], list[ScoredFact]] = defaultdict(list)
+    wanted: defaultdict[tuple[str, ...], list[ScoredFact]] = defaultdict(list)
     for sentence in gold:
         sentences.setdefault(sentence.tokens, Written.of(sentence))
         wanted[sentence.tokens] += _claims(sentence.facts)
     for answer in predicted:
         sentences.setdefault(answer.tokens, Written(answer.tokens))
         found[answer.tokens] += _claims(answer.facts)
-    return [Case(sentence, found[tokens], wanted[tokens]) for tokens, sentence in sentences.items()]
+    return [SentenceFacts(sentence, found[tokens], wanted[tokens]) for tokens, sentence in sentences.items()]
 
 
 def pair_up(
-    found: Sequence[Claim], wanted: Sequence[Claim], likeness: Callable[[Claim, Claim], float]
-) -> dict[Claim, Claim]:
+    found: Sequence[ScoredFact], wanted: Sequence[ScoredFact], likeness: Callable[[ScoredFact, ScoredFact], float]
+) -> dict[ScoredFact, ScoredFact]:
     """Pair claims one to one for the most likeness in all. Those with none stay single."""
     from scipy.optimize import linear_sum_assignment  # slow to import, and exact matches do without
 
@@ -134,14 +148,17 @@ def pair_up(
 def share_a_token(one: Part, other: Part) -> bool:
     if isinstance(one, str) or isinstance(other, str):
         return one == other
-    return one[0] < other[1] and other[0] < one[1]
+    (start, end), (other_start, other_end) = one, other
+    return start < other_end and other_start < end
 
 
-def _overlap(claim: Claim, gold: Claim) -> float:
-    """An exact pair is worth a little more, so that it wins a tie but never costs a pair."""
-    fits = claim.labels == gold.labels and all(map(share_a_token, claim.parts, gold.parts))
-    return fits + 1e-6 * (claim == gold)
+def _overlap(claim: ScoredFact, gold: ScoredFact) -> float:
+    """Return 1 for facts whose parts overlap, else 0. An exact pair gets a little more, and so is preferred."""
+    if claim == gold:
+        return 1 + 1e-6
+    overlaps = claim.labels == gold.labels and all(map(share_a_token, claim.parts, gold.parts))
+    return 1 if overlaps else 0
 
 
-def _claims(facts: Iterable[Fact | Claim]) -> list[Claim]:
-    return [Claim(*fact) for fact in facts]
+def _claims(facts: Iterable[Fact | ScoredFact]) -> list[ScoredFact]:
+    return [ScoredFact(*fact) for fact in facts]

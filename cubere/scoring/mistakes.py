@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from cubere.scoring.matching import Case, Claim, Match, Part, pair_up, share_a_token, wording
+from cubere.scoring.matching import Match, Part, ScoredFact, SentenceFacts, pair_up, share_a_token, wording
 from cubere.storage.provenance import Written
 from cubere.text import Span
 
@@ -26,23 +26,23 @@ class Mistake(NamedTuple):
 
     sentence: Written
     kind: str
-    predicted: Claim | None
-    gold: Claim | None
+    predicted: ScoredFact | None
+    gold: ScoredFact | None
     is_missed: bool
     """False where the gold fact is accounted for by another prediction, and this is one too many."""
 
     @property
-    def claims(self) -> list[Claim]:
+    def claims(self) -> list[ScoredFact]:
         """The gold fact and the false one, as far as it has them. It is filed under the labels of both."""
         return [claim for claim in (self.gold, self.predicted) if claim]
 
 
-def mistakes(case: Case, match: Match) -> Iterator[Mistake]:
+def mistakes(case: SentenceFacts, match: Match) -> Iterator[Mistake]:
     """Yield every false fact once, and every miss once."""
     _, false, missed = match.judge(case)
     kind = partial(_kind, case.sentence)
 
-    def likeness(claim: Claim, gold: Claim) -> int:
+    def likeness(claim: ScoredFact, gold: ScoredFact) -> int:
         return _LIKENESS[kind(claim, gold)]
 
     pairs = pair_up(false, missed, likeness)
@@ -57,10 +57,14 @@ def places(sentence: Written, part: Part) -> list[Span]:
     """Return a part's tokens, or wherever the sentence has its words."""
     if not isinstance(part, str):
         return [part]
-    words, found = wording(sentence, part), []
-    for start in range(len(sentence.tokens) if words else 0):
+    words = wording(sentence, part)
+    if not words:
+        return []
+    found = []
+    for start in range(len(sentence.tokens)):
         for end in range(start + 1, len(sentence.tokens) + 1):
-            if not words.startswith(so_far := wording(sentence, (start, end))):
+            so_far = wording(sentence, (start, end))
+            if not words.startswith(so_far):
                 break
             if so_far == words:
                 found.append((start, end))
@@ -68,12 +72,17 @@ def places(sentence: Written, part: Part) -> list[Span]:
     return found
 
 
-def _kind(sentence: Written, claim: Claim, gold: Claim) -> str:
-    are_same = []
+def _kind(sentence: Written, claim: ScoredFact, gold: ScoredFact) -> str:
+    """Return the kind of mistake that a false fact is, if it was meant as this gold fact."""
+    all_are_same = True
     for part, gold_part in zip(claim.parts, gold.parts, strict=True):
         spans = places(sentence, part)
         mentions = [mention for span in places(sentence, gold_part) for mention in sentence.mentions(span)]
-        are_same.append(wording(sentence, part) == wording(sentence, gold_part) or bool({*spans} & {*mentions}))
-        if not are_same[-1] and not any(share_a_token(*pair) for pair in product(spans, mentions)):
+        if wording(sentence, part) == wording(sentence, gold_part) or set(spans) & set(mentions):
+            continue
+        if not any(share_a_token(span, mention) for span, mention in product(spans, mentions)):
             return "spurious"
-    return "label" if claim.labels != gold.labels else "other mention" if all(are_same) else "boundary"
+        all_are_same = False
+    if claim.labels != gold.labels:
+        return "label"
+    return "other mention" if all_are_same else "boundary"

@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 
 from cubere.data import JSON_LINES
-from cubere.scoring.matching import Claim, Part
+from cubere.scoring.matching import Part, ScoredFact
 from cubere.scoring.mistakes import KINDS, Mistake, places
 from cubere.storage.files import replacing
 from cubere.storage.provenance import Written
@@ -37,7 +37,7 @@ def write_mistakes(path: Path, mistakes: Sequence[Mistake], **heading: object) -
 
 
 def _record(mistake: Mistake) -> dict[str, Any]:
-    def described(claim: Claim | None) -> dict[str, Any] | None:
+    def described(claim: ScoredFact | None) -> dict[str, Any] | None:
         if claim is None:
             return None
         parts = dict(zip(_ROLES, claim.parts, strict=True))
@@ -55,13 +55,18 @@ def _words(sentence: Written, part: Part) -> str:
 def _pieces(mistake: Mistake) -> Iterator[tuple[str, str | None, str | None]]:
     """Cut the sentence wherever a part begins or ends, and give each piece its role in the gold and the prediction."""
     sentence = mistake.sentence
-    gold, predicted = (_marks(sentence, claim) for claim in (mistake.gold, mistake.predicted))
-    cuts = {0, len(sentence.text), *(cut for start, end, _ in (*gold, *predicted) for cut in (start, end))}
+    gold, predicted = _marks(sentence, mistake.gold), _marks(sentence, mistake.predicted)
+    cuts = {0, len(sentence.text)}
+    for start, end, _ in gold + predicted:
+        cuts.update((start, end))
     for left, right in pairwise(sorted(cuts)):
-        roles = [next((role for start, end, role in marks if start <= left < end), None) for marks in (gold, predicted)]
-        yield sentence.text[left:right], roles[0], roles[1]
+        yield sentence.text[left:right], _role_at(left, gold), _role_at(left, predicted)
 
 
-def _marks(sentence: Written, claim: Claim | None) -> list[tuple[int, int, str]]:
+def _role_at(offset: int, marks: list[tuple[int, int, str]]) -> str | None:
+    return next((role for start, end, role in marks if start <= offset < end), None)
+
+
+def _marks(sentence: Written, claim: ScoredFact | None) -> list[tuple[int, int, str]]:
     parts = zip(_ROLES, claim.parts, strict=True) if claim else ()
     return [(*sentence.characters(span), role) for role, part in parts for span in places(sentence, part)]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cubere.data import CATEGORIES
-from cubere.scoring.matching import Case, Match
+from cubere.scoring.matching import Match, SentenceFacts
 
 Row = tuple[str, str | None]
 """A field of the scores, with a label if that field has a score for each."""
@@ -24,7 +24,7 @@ _COUNTED_AS = ((_CORRECT, _PREDICTED, _GOLD), (_PREDICTED,), (_GOLD,))  # the th
 class Tally:
     """What one set of predictions got right and wrong, in each sentence and for each row of the scores."""
 
-    def __init__(self, cases: Iterable[Case], match: Match) -> None:
+    def __init__(self, cases: Iterable[SentenceFacts], match: Match) -> None:
         self._rows: dict[Row, int] = {_FACT: 0, _TRIPLET: 1}
         ordered = sorted(cases, key=lambda case: case.sentence.tokens)  # so that a file's order changes no interval
         marks = [(number, cell) for number, case in enumerate(ordered) for cell in self._cells_of(case, match)]
@@ -52,14 +52,19 @@ class Tally:
         intervals = self._nested(rows, lambda row: _intervals(self._resampled[row] - other._resampled[row]))
         return differences | {"intervals": intervals}
 
-    def _cells_of(self, case: Case, match: Match) -> Iterable[int]:
+    def _cells_of(self, case: SentenceFacts, match: Match) -> Iterable[int]:
         for claims, counts in zip(match.judge(case), _COUNTED_AS, strict=True):
             for claim in claims:
                 category = ("by_category", CATEGORIES.get(claim.qualifier, "Other"))
                 for row in (_FACT, category, ("by_relation", claim.relation), ("by_qualifier", claim.qualifier)):
-                    yield from (3 * self._rows.setdefault(row, len(self._rows)) + count for count in counts)
+                    yield from (self._cell(row, count) for count in counts)
         for claims, counts in zip(match.judge(case.triplets), _COUNTED_AS, strict=True):
-            yield from [3 * self._rows[_TRIPLET] + count for count in counts] * len(claims)
+            for _ in claims:
+                yield from (self._cell(_TRIPLET, count) for count in counts)
+
+    def _cell(self, row: Row, count: int) -> int:
+        """Return where one of a row's three counts lies among all counts. A new row gets the next number."""
+        return 3 * self._rows.setdefault(row, len(self._rows)) + count
 
     def _weighted(self, weights: NDArray[Any]) -> NDArray[Any]:
         """Return [rows, 3] counts, with each sentence taken so many times."""
@@ -72,8 +77,8 @@ class Tally:
     @cached_property
     def _resampled(self) -> dict[Row, NDArray[Any]]:
         """Each row's [resamples, 3] figures. Tallies of one gold draw the same sentences, which pairs them."""
-        chance = np.random.default_rng(0)
-        draws = (chance.integers(self._size or 1, size=self._size) for _ in range(RESAMPLES))
+        rng = np.random.default_rng(0)
+        draws = (rng.integers(self._size or 1, size=self._size) for _ in range(RESAMPLES))
         counts = np.stack([self._weighted(np.bincount(draw, minlength=self._size)) for draw in draws], axis=1)
         # A figure that has no facts in the whole is 0 by convention, and so in every resample.
         figures = np.where(np.isnan(_shares(self._counts))[:, None], 0, _shares(counts))
@@ -108,5 +113,5 @@ def _named(figures: NDArray[Any]) -> dict[str, float]:
 
 
 def _intervals(resampled: NDArray[Any]) -> dict[str, list[float]]:
-    """A resample that drew none of a rare label's facts says nothing of it."""
+    """Return each figure's interval, leaving out the resamples that drew none of a rare label's facts."""
     return dict(zip(FIGURES, np.nanpercentile(resampled, _PERCENTILES, axis=0).T.tolist(), strict=True))

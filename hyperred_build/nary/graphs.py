@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from cubere.nary.data import Arc, Entity, Node, ParsedSentence
+from cubere.nary.data import Arc, Entity, ParsedSentence, TokenNode
 from cubere.text import token_spans
 from hyperred_build.engine.errors import BuildError
 
@@ -57,13 +57,13 @@ def document_graph(sentences: Sequence[Mapping[str, Any]], parser: "Language") -
     The parser keeps its own tokens, on which it was trained, so mentions are carried over by their characters.
     """
     graph = DocumentGraph([], {})
-    nodes: list[Node] = []
+    nodes: list[TokenNode] = []
     roots = []
     parsed = parser.pipe(_one_sentence(sentence["text"], parser) for sentence in sentences)
     for sentence, words in zip(sentences, parsed, strict=True):
         offset, spans = len(nodes), token_spans(sentence["text"])
         nodes += (
-            Node(
+            TokenNode(
                 index=offset + word.i,
                 index_inside_sentence=word.i,
                 label=word.text,
@@ -103,7 +103,7 @@ def _one_sentence(text: str, parser: "Language") -> "Doc":
     return words
 
 
-def _link(nodes: Sequence[Node], pairs: Iterable[tuple[int, int]], forward: str, backward: str) -> None:
+def _link(nodes: Sequence[TokenNode], pairs: Iterable[tuple[int, int]], forward: str, backward: str) -> None:
     for source, target in pairs:
         nodes[source].arcs.append(Arc(forward, target))
         nodes[target].arcs.append(Arc(backward, source))

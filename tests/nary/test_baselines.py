@@ -8,7 +8,7 @@ import torch
 
 from cubere.catalogue import NARY_MODELS
 from cubere.errors import CubeREError
-from cubere.nary.data import Arc, Entity, Example, Node, Split
+from cubere.nary.data import Arc, Entity, Split, TokenNode, TupleExample
 from cubere.nary.models.ranker import Ranker
 from tests.devices import ONE_CPU
 from tests.nary.training import fitted, mean_precision, trainer_for
@@ -24,12 +24,12 @@ def tangled():
         size = rng.randrange(4, 12)
         arcs = [[Arc(rng.choice("xyz"), rng.randrange(-1, size)) for _ in range(rng.randrange(3))] for _ in range(size)]
         lemmas = [rng.choice(["a", "A", "b", "c", f"rare{number}"]) for _ in range(size)]
-        split.paragraphs.append([Node(index=at, label="", lemma=lemmas[at], arcs=arcs[at]) for at in range(size)])
+        split.paragraphs.append([TokenNode(index=at, label="", lemma=lemmas[at], arcs=arcs[at]) for at in range(size)])
         for _ in range(2):
             entities = [
                 Entity(name, tuple(rng.sample(range(size), rng.randint(1, 2)))) for name in rng.sample("pqr", 3)
             ]
-            split.examples.append(example := Example(entities, number))
+            split.examples.append(example := TupleExample(entities, number))
             split.labels.setdefault(example.ids, ["One", "Two", "N/A"][len(split.labels) % 3])
     return split
 

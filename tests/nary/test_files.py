@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score
 
 from cubere.errors import CubeREError
-from cubere.nary.data import Arc, Node, read_split, read_splits
+from cubere.nary.data import Arc, TokenNode, read_split, read_splits
 from cubere.nary.paths import ShortestPaths
 from cubere.nary.scoring import score
 from cubere.nary.vocabulary import read_glove
@@ -51,7 +51,7 @@ def test_a_faulty_file_is_explained(tmp_path, damage, message):
 
 
 def graph(size, arcs):
-    nodes = [Node(index=index, label="", lemma=str(index), arcs=[]) for index in range(size)]
+    nodes = [TokenNode(index=index, label="", lemma=str(index), arcs=[]) for index in range(size)]
     for source, target, label in arcs:
         nodes[source].arcs.append(Arc(label, target))
     return nodes

@@ -57,7 +57,7 @@ class Baseline(Ranker[Graphs, GraphRecipe]):
 
     def prepare(self, split: Split, *, with_labels: bool = False) -> Graphs:
         names = {"words": self.words, "arcs": self.arcs, "relations": self.relations}
-        return whole_graphs(split, **names, with_labels=with_labels, of_tuples=[*map(self._parts, split.labels)])
+        return whole_graphs(split, **names, with_labels=with_labels, of_tuples=list(map(self._parts, split.labels)))
 
     def draws(self, train: Graphs, recipe: GraphRecipe) -> dict[str, Draw]:
         return {"facts": Draw(np.arange(len(train.matrix.rows)), recipe.batch_size)}
@@ -80,14 +80,14 @@ class GraphState(Baseline):
     def draws(self, train: Graphs, recipe: GraphRecipe) -> dict[str, Draw]:
         return {"facts": Draw(np.flatnonzero(train.matrix.columns >= len(self.relations)), recipe.batch_size)}
 
-    def loss(self, train: Graphs, batch: Batch, recipe: GraphRecipe, random: np.random.Generator) -> Tensor:
+    def loss(self, train: Graphs, batch: Batch, recipe: GraphRecipe, rng: np.random.Generator) -> Tensor:
         examples = self.schema.read(train, train.matrix.columns[batch["facts"]] - len(self.relations))
         logits = nn.functional.linear(examples, torch.cat([self.no_relation, self.schema.known]), self.bias)
         classes = 1 + train.labels[train.matrix.rows[batch["facts"]]]
         return nn.functional.cross_entropy(logits, self.schema.tensor(classes))
 
     def forward(self, prepared: Graphs) -> Tensor:
-        """A tuple has the highest logit among its examples."""
+        """Return for each tuple the highest logit among its examples."""
         lengths = self.schema.tensor(np.bincount(prepared.matrix.rows))
         return torch.segment_reduce(self.schema.products(prepared), "max", lengths=lengths) + self.bias[1:]
 
@@ -97,12 +97,12 @@ class RowlessF(Baseline):
 
     name = "rowless-f"
 
-    def loss(self, train: Graphs, batch: Batch, recipe: GraphRecipe, random: np.random.Generator) -> Tensor:
-        """Its negatives are relations. The batch shares their pool, since each is a graph to read."""
+    def loss(self, train: Graphs, batch: Batch, recipe: GraphRecipe, rng: np.random.Generator) -> Tensor:
+        """Return the loss against negative relations. The batch shares their pool, since each is a graph to read."""
         matrix = train.matrix
         rows, columns = matrix.rows[batch["facts"]], matrix.columns[batch["facts"]]
-        pool = random.integers(matrix.width, size=POOL * recipe.negatives)
-        query, others, observed = self.schema.vectors(train, [columns, pool, matrix.sample(rows, columns, random)])
+        pool = rng.integers(matrix.width, size=POOL * recipe.negatives)
+        query, others, observed = self.schema.vectors(train, [columns, pool, matrix.sample(rows, columns, rng)])
         own = self.schema.attended_score(query, observed, dropout=recipe.dropout)
         candidates = self.schema.attended_score(others[None], observed[:, None], dropout=recipe.dropout)
         return contrast(own, candidates, matrix.has(rows[:, None], pool), recipe.negatives)
@@ -130,12 +130,11 @@ class Factorised(Baseline):
 
     @classmethod
     def training_data(cls, splits: Mapping[str, Split]) -> Split:
-        """Only what it trained on has a vector, so it reads the text of dev and test too. It never has their labels."""
+        """Return train with the unlabelled text of dev and test, since only what it trained on has a vector."""
         whole = Split([], [], {})
         for split in splits.values():
-            whole.examples.extend(
-                each._replace(paragraph=len(whole.paragraphs) + each.paragraph) for each in split.examples
-            )
+            offset = len(whole.paragraphs)
+            whole.examples.extend(example._replace(paragraph=offset + example.paragraph) for example in split.examples)
             whole.paragraphs.extend(split.paragraphs)
             whole.labels.update(dict.fromkeys(split.labels, NO_RELATION))
         whole.labels.update(splits["train"].labels)
@@ -146,10 +145,10 @@ class Factorised(Baseline):
         keys = sorted({key for ids in train.labels for key in cls.keys(ids)})
         return super().untrained(train, recipe, vectors, keys=keys, unit_length=recipe.unit_length)
 
-    def loss(self, train: Graphs, batch: Batch, recipe: GraphRecipe, random: np.random.Generator) -> Tensor:
+    def loss(self, train: Graphs, batch: Batch, recipe: GraphRecipe, rng: np.random.Generator) -> Tensor:
         matrix = train.matrix
         rows, columns = matrix.rows[batch["facts"]], matrix.columns[batch["facts"]]
-        pool = random.integers(matrix.height, size=(len(rows), POOL * recipe.negatives))
+        pool = rng.integers(matrix.height, size=(len(rows), POOL * recipe.negatives))
         tuples = nn.functional.dropout(self._vectors(matrix.of_tuples[np.column_stack([rows, pool])]), recipe.dropout)
         scores = torch.einsum("ftd,fd->ft", tuples, *self.schema.vectors(train, [columns]))
         return contrast(scores[:, 0], scores[:, 1:], matrix.has(pool, columns[:, None]), recipe.negatives)
@@ -162,7 +161,8 @@ class Factorised(Baseline):
         return (nn.functional.normalize(vectors, dim=-1) if self._unit_length else vectors).flatten(-2)
 
     def _parts(self, ids: Ids) -> list[int]:
-        if unknown := [key for key in self.keys(ids) if key not in self._numbers]:
+        unknown = [key for key in self.keys(ids) if key not in self._numbers]
+        if unknown:
             raise CubeREError(
                 f"{self.name} scores only what it met in training, and has no vector for {unknown[0]}. "
                 "Train it with this file as the test split, or use another model"

@@ -40,7 +40,7 @@ class GraphStateLSTM(nn.Module):
     def forward(self, graph: Joined) -> Tensor:
         """Return [examples, 3 × dimension]: the mean last states of each example's three entities, joined."""
         device = self.words.weight.device
-        words, labels, sources, targets, mentions, starts = (torch.as_tensor(each, device=device) for each in graph)
+        words, labels, sources, targets, mentions, starts = (torch.as_tensor(array, device=device) for array in graph)
         # Node n has row 2n for what comes in, and row 2n + 1 for what goes out.
         rows, count = torch.cat([2 * targets, 2 * sources + 1]), len(words)
         incidence = _ones(rows, torch.arange(len(labels), device=device).repeat(2), (2 * count, len(labels)))

@@ -20,7 +20,7 @@ _CPU_GROUP = 64
 """Sequences of like length that a CPU reads together. A GPU reads them all at once, padding and all."""
 
 
-class Reader(nn.Module):
+class BiLstm(nn.Module):
     """Word vectors and one BiLSTM layer, whose two directions are added."""
 
     def __init__(self, words: int, *, word_dimension: int, dimension: int) -> None:
@@ -48,10 +48,10 @@ class Reader(nn.Module):
         return in_chunks(np.argsort(lengths, kind="stable"), size)
 
 
-class Part(Schema[Facts]):
+class LstmSchema(Schema[Facts]):
     """The schema of a lower arity, whose texts a BiLSTM reads."""
 
-    def __init__(self, known: int, reader: Reader, *, dimension: int) -> None:
+    def __init__(self, known: int, reader: BiLstm, *, dimension: int) -> None:
         super().__init__(known, dimension=dimension)
         self.reader = reader
 
@@ -60,7 +60,7 @@ class Part(Schema[Facts]):
         return torch.cat(vectors)[self.tensor(np.argsort(np.concatenate(places)))]
 
 
-class Unary(Part):
+class Unary(LstmSchema):
     """A textual relation is a paragraph with an entity's positions, whose states are averaged."""
 
     def matrix(self, facts: Facts) -> Matrix:
@@ -82,7 +82,7 @@ class Unary(Part):
         return self.in_order(vectors, places)
 
 
-class Binary(Part):
+class Binary(LstmSchema):
     """A textual relation is the shortest path between two entities, whose states are max-pooled."""
 
     def matrix(self, facts: Facts) -> Matrix:
@@ -109,11 +109,11 @@ class LowerArity(Ranker[Facts, LowerArityRecipe]):
         super().__init__(
             relations=relations, words=words, arities=arities, dimension=dimension, word_dimension=word_dimension
         )
-        self.schemas: dict[str, Part] = {}
+        self.schemas: dict[str, LstmSchema] = {}
         parts = 0
         for arity in arities:
             kind, count = (Unary, ARITY) if arity == "unary" else (Binary, len(SLOT_PAIRS))
-            reader = Reader(len(words), word_dimension=word_dimension, dimension=dimension)
+            reader = BiLstm(len(words), word_dimension=word_dimension, dimension=dimension)
             self.schemas[arity] = kind(len(relations) * count, reader, dimension=dimension)
             self.add_module(arity, self.schemas[arity])
             parts += count
@@ -138,7 +138,7 @@ class LowerArity(Ranker[Facts, LowerArityRecipe]):
         return torch.einsum("tpr,rp->tr", torch.cat(parts, 1), self.aggregation.softmax(1))
 
     def draws(self, train: Facts, recipe: LowerArityRecipe) -> dict[str, Draw]:
-        """The same whichever losses are on, so that an ablation compares equal numbers of updates."""
+        """Return the same draws whichever losses are on, so that an ablation compares equal numbers of updates."""
         half = math.ceil(recipe.batch_size / 2)
         return {
             "unary": Draw(np.arange(len(train.unary.rows)), half),
@@ -146,20 +146,21 @@ class LowerArity(Ranker[Facts, LowerArityRecipe]):
             "tuples": Draw(np.flatnonzero(train.labels >= 0), half),
         }
 
-    def loss(self, train: Facts, batch: Batch, recipe: LowerArityRecipe, random: np.random.Generator) -> Tensor:
+    def loss(self, train: Facts, batch: Batch, recipe: LowerArityRecipe, rng: np.random.Generator) -> Tensor:
         """Return U + B + 10 N. The columns that they want are gathered first, so that each text is read once."""
         losses, parts = [], []
         relations = train.labels[batch["tuples"]]
-        tuples = np.stack([batch["tuples"], _tuples_without(relations, train.labels, random)])
+        tuples = np.stack([batch["tuples"], _tuples_without(relations, train.labels, rng)])
         for arity, schema in self.schemas.items():
             matrix, wanted = schema.matrix(train), []
-            if is_contrasted := arity[0].upper() in recipe.losses:
+            is_contrasted = arity[0].upper() in recipe.losses
+            if is_contrasted:
                 rows, columns = matrix.rows[batch[arity]], matrix.columns[batch[arity]]
-                pool = random.integers(matrix.height, size=POOL * recipe.negatives)
-                wanted += [columns, matrix.sample(rows, columns, random), matrix.sample(pool, None, random)]
+                pool = rng.integers(matrix.height, size=POOL * recipe.negatives)
+                wanted += [columns, matrix.sample(rows, columns, rng), matrix.sample(pool, None, rng)]
             if "N" in recipe.losses:
                 queries = relations[:, None] * matrix.of_tuples.shape[1] + np.arange(matrix.of_tuples.shape[1])
-                wanted += [queries, matrix.sample(matrix.of_tuples[tuples], queries, random)]
+                wanted += [queries, matrix.sample(matrix.of_tuples[tuples], queries, rng)]
             vectors = schema.vectors(train, wanted)
             if is_contrasted:
                 query, observed, pooled = vectors[:3]
@@ -167,7 +168,8 @@ class LowerArity(Ranker[Facts, LowerArityRecipe]):
                 candidates = schema.attended_score(query[:, None], pooled[None], dropout=recipe.dropout)
                 losses.append(contrast(own, candidates, matrix.has(pool, columns[:, None]), recipe.negatives))
             if "N" in recipe.losses:
-                parts.append(schema.attended_score(*vectors[-2:], dropout=recipe.dropout))
+                tuple_queries, tuple_observed = vectors[-2:]
+                parts.append(schema.attended_score(tuple_queries, tuple_observed, dropout=recipe.dropout))
         if parts:
             weights = self.aggregation.softmax(1)[schema.tensor(relations)]
             positive, negative = (torch.cat(parts, -1) * weights).sum(-1)
@@ -175,9 +177,11 @@ class LowerArity(Ranker[Facts, LowerArityRecipe]):
         return torch.stack(losses).sum()
 
 
-def _tuples_without(relations: Integers, labels: Integers, random: np.random.Generator) -> Integers:
+def _tuples_without(relations: Integers, labels: Integers, rng: np.random.Generator) -> Integers:
     """Draw for each relation a tuple that does not have it."""
-    drawn = random.integers(len(labels), size=len(relations))
-    while (clashes := labels[drawn] == relations).any():
-        drawn[clashes] = random.integers(len(labels), size=clashes.sum())
+    drawn = rng.integers(len(labels), size=len(relations))
+    clashes = labels[drawn] == relations
+    while clashes.any():
+        drawn[clashes] = rng.integers(len(labels), size=clashes.sum())
+        clashes = labels[drawn] == relations
     return drawn

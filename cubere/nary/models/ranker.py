@@ -12,8 +12,8 @@ from torch import Tensor
 
 from cubere.catalogue import NARY_MODELS
 from cubere.nary.data import Split
-from cubere.nary.recipe import Recipe
-from cubere.nary.scoring import Scores, score
+from cubere.nary.recipe import RankerRecipe
+from cubere.nary.scoring import RankingScores, score
 from cubere.nary.sparse import Integers
 from cubere.nary.vocabulary import Vectors
 from cubere.trainable import Objective, Trainable
@@ -29,7 +29,7 @@ class Prepared(Protocol):
 
 
 PreparedT = TypeVar("PreparedT", bound=Prepared)
-RecipeT = TypeVar("RecipeT", bound=Recipe)
+RecipeT = TypeVar("RecipeT", bound=RankerRecipe)
 Batch = dict[str, Integers]
 
 
@@ -53,7 +53,7 @@ class Ranker(Trainable, Generic[PreparedT, RecipeT]):
 
     @classmethod
     def best_device(cls, *, training: bool = False) -> torch.device:
-        """Of the accelerators, only CUDA has all the operations on segments."""
+        """Return a CUDA device or the CPU, since no other accelerator has all the operations on segments."""
         device = super().best_device(training=training)
         return device if device.type == "cuda" else torch.device("cpu")
 
@@ -69,14 +69,14 @@ class Ranker(Trainable, Generic[PreparedT, RecipeT]):
 
     @abstractmethod
     def prepare(self, split: Split, *, with_labels: bool = False) -> PreparedT:
-        """Only training may have `with_labels`."""
+        """Return a split as this model reads it. Only training may have `with_labels`."""
 
     @abstractmethod
     def draws(self, train: PreparedT, recipe: RecipeT) -> dict[str, Draw]:
         """Say what a batch holds. An epoch lasts until each has been gone through."""
 
     @abstractmethod
-    def loss(self, train: PreparedT, batch: Batch, recipe: RecipeT, random: np.random.Generator) -> Tensor: ...
+    def loss(self, train: PreparedT, batch: Batch, recipe: RecipeT, rng: np.random.Generator) -> Tensor: ...
 
     @abstractmethod
     def forward(self, prepared: PreparedT) -> Tensor:
@@ -88,18 +88,21 @@ class Ranker(Trainable, Generic[PreparedT, RecipeT]):
     @torch.no_grad()
     def start_from(self, vectors: Vectors) -> None:
         """Give words their pretrained vectors, and the others random ones of the same spread."""
-        if numbers := [number for number, word in enumerate(self.words) if word in vectors]:
-            table = torch.as_tensor(np.stack([vectors[self.words[number]] for number in numbers]))
-            for name, weights in self.named_parameters():
-                if name.endswith(_WORD_VECTORS):
-                    weights.mul_(table.std() / weights.std())[numbers] = table.to(weights)
+        numbers = [number for number, word in enumerate(self.words) if word in vectors]
+        if not numbers:
+            return
+        table = torch.as_tensor(np.stack([vectors[self.words[number]] for number in numbers]))
+        for name, weights in self.named_parameters():
+            if name.endswith(_WORD_VECTORS):
+                weights.mul_(table.std() / weights.std())
+                weights[numbers] = table.to(weights)
 
     @torch.no_grad()
     def rank(self, prepared: PreparedT) -> dict[str, list[float]]:
         """Return each relation's score of each tuple."""
         return dict(zip(self.relations, self.eval()(prepared).T.tolist(), strict=True))
 
-    def evaluate(self, gold: PreparedT) -> Scores | None:
+    def evaluate(self, gold: PreparedT) -> RankingScores | None:
         return score(list(gold.split.labels.values()), self.rank(gold))
 
     def tune(self, dev: PreparedT | None) -> float:
@@ -121,7 +124,7 @@ class Sampling(Objective[Batch]):
             name: np.resize(random.permutation(population), (self.steps_per_epoch, size))
             for name, (population, size) in self._draws.items()
         }
-        return [{name: each[step] for name, each in drawn.items()} for step in range(self.steps_per_epoch)]
+        return [{name: by_step[step] for name, by_step in drawn.items()} for step in range(self.steps_per_epoch)]
 
     def backward(self, batch: Batch, rng: Random, share: slice) -> Tensor:
         loss = self._model.loss(self._train, batch, self._recipe, np.random.default_rng(rng.getrandbits(64)))
@@ -129,7 +132,7 @@ class Sampling(Objective[Batch]):
         return loss.detach()
 
     def optimizer(self) -> torch.optim.Adam:
-        """Under Adam, decay alone would soon erase the pretrained vector of a word that training seldom meets."""
+        """Return Adam, with no decay on word vectors: it would soon erase the pretrained one of a rare word."""
         groups = [
             {"params": [parameter], "weight_decay": 0 if name.endswith(_WORD_VECTORS) else self._recipe.decay}
             for name, parameter in self._model.named_parameters()

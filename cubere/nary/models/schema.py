@@ -39,9 +39,9 @@ class Schema(nn.Module, ABC, Generic[FactsT]):
         """Return the vectors of several arrays of columns, reading each distinct text once."""
         known = len(self.known)
         always = np.arange(known + 1)  # with one text, so that there is something to read
-        distinct = np.unique(np.concatenate([always, *(each.ravel() for each in columns)]))
+        distinct = np.unique(np.concatenate([always, *(array.ravel() for array in columns)]))
         table = torch.cat([self.known, self.read(facts, distinct[known:] - known)])
-        return [nn.functional.embedding(self.tensor(np.searchsorted(distinct, each)), table) for each in columns]
+        return [nn.functional.embedding(self.tensor(np.searchsorted(distinct, array)), table) for array in columns]
 
     def attended_score(self, queries: Tensor, observed: Tensor, *, dropout: float) -> Tensor:
         """Dot each query [..., dimension] with its attention-weighted mean of observed [..., 2, dimension]."""
@@ -64,7 +64,8 @@ class Schema(nn.Module, ABC, Generic[FactsT]):
         lengths = torch.bincount(rows)
         logits = products / self.temperature
         weights = (logits - torch.segment_reduce(logits, "max", lengths=lengths)[rows]).exp()
-        total, weight = (torch.segment_reduce(each, "sum", lengths=lengths) for each in (weights * products, weights))
+        total = torch.segment_reduce(weights * products, "sum", lengths=lengths)
+        weight = torch.segment_reduce(weights, "sum", lengths=lengths)
         return total / weight
 
     def tensor(self, array: np.ndarray) -> Tensor:

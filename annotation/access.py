@@ -20,17 +20,23 @@ class Access:
 
     @classmethod
     def at(cls, bound: str, token: str | None) -> Self:
-        """Beyond loopback there is always a token, which is made here if none is given."""
+        """Return the access for an address. Beyond loopback there is always a token, made here if none is given."""
         if token and not re.fullmatch(r"[\w-]{16,}", token, re.ASCII):
             raise BuildError("A token has at least 16 characters, which are letters, digits, '-' and '_'.")
-        return cls(bound, token or (None if _is_loopback(bound) else secrets.token_urlsafe(24)))
+        if not token and not _is_loopback(bound):
+            token = secrets.token_urlsafe(24)
+        return cls(bound, token or None)
 
     def page_address(self, port: int) -> str:
-        """The token goes in the fragment, which reaches no log and no other site."""
+        """Return the address to open. The token goes in its fragment, which reaches no log and no other site."""
         host = socket.gethostname() if ip_address(self.bound).is_unspecified else self.bound
-        return f"http://{f'[{host}]' if ':' in host else host}:{port}/" + (f"#token={self.token}" if self.token else "")
+        if ":" in host:
+            host = f"[{host}]"
+        fragment = f"#token={self.token}" if self.token else ""
+        return f"http://{host}:{port}/{fragment}"
 
     def refusal(self, headers: Mapping[str, str]) -> str | None:
+        """Return why a request with these headers is refused, or None if it is allowed."""
         if self.token:
             if secrets.compare_digest(headers.get("authorization", "").encode(), f"Bearer {self.token}".encode()):
                 return None

@@ -1,6 +1,5 @@
 """What one person may see of a review, and what it still wants of them."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 from cubere.text import token_spans
@@ -22,7 +21,9 @@ class Desk:
         self.sample, self.record, self.reviewer = sample, record, reviewer
         self.sentences = {sentence.line: sentence for sentence in sample.sentences(record)}
         self.reads = not (reviewer.adjudicates or sample.teaches)  # is asked whether sentences are complete
-        self.readings = {each.line: each for each in record.readings if self.reads and each.annotator == reviewer.name}
+        self.readings = {
+            reading.line: reading for reading in record.readings if self.reads and reading.annotator == reviewer.name
+        }
 
     def flag(self, line: str) -> str | None:
         """Return the note with which this person has flagged a sentence, if they have."""
@@ -30,23 +31,32 @@ class Desk:
         return reading.note if reading and reading.outcome == "flagged" else None
 
     def outcome(self, sentence: Sentence) -> Outcome | None:
-        return reading.outcome if (reading := self.readings.get(sentence.line)) else None
+        reading = self.readings.get(sentence.line)
+        return reading.outcome if reading else None
 
     def own(self, subject: Subject) -> Judgement | None:
         given = self.record.case(subject).given_by(self.reviewer.name)
         return given if given and given.adjudicates == self.reviewer.adjudicates else None
 
+    def begun(self) -> list[str]:
+        """Return the sentences in which this person has judged a fact."""
+        return [
+            line for line, sentence in self.sentences.items() if any(self.own(task.subject) for task in sentence.tasks)
+        ]
+
     def is_locked(self, subject: Subject) -> bool:
         case, name = self.record.case(subject, teaches=self.sample.teaches), self.reviewer.name
         if self.reviewer.adjudicates:
             return not (self.own(subject) or (case.is_disputed and not case.is_party(name)))
-        return bool((given := case.given_by(name)) and (given.is_final or given.adjudicates))
+        given = case.given_by(name)
+        return given is not None and (given.is_final or given.adjudicates)
 
     def wanted(self, sentence: Sentence) -> int:
         """Count the people that a sentence still needs, if this person can be one of them."""
-        name, open_tasks = self.reviewer.name, [task for task in sentence.tasks if not self.own(task.subject)]
+        name = self.reviewer.name
+        open_tasks = [task for task in sentence.tasks if not self.own(task.subject)]
         if self.reviewer.adjudicates:
-            return any(not self.is_locked(task.subject) for task in open_tasks)
+            return 1 if any(not self.is_locked(task.subject) for task in open_tasks) else 0
         cases = [self.sample.case(self.record, task) for task in open_tasks]
         lacking = [case.annotators - len(case.pair) for case in cases if not case.given_by(name)]
         if self.reads and self.outcome(sentence) != "complete":
@@ -54,17 +64,22 @@ class Desk:
         return max([0, *lacking])
 
     def shown(self, sentence: Sentence) -> list[Task]:
-        """What others added would give their answers away, so it waits for a second look."""
+        """Return the facts to show. What others added would give their answers away, so it waits for a second look."""
         if self.reviewer.adjudicates or self.outcome(sentence) == "complete":
             return list(sentence.tasks)
         return [task for task in sentence.tasks if not task.is_added or self.own(task.subject)]
 
     def view(self, sentence: Sentence) -> SentenceView:
-        edges = pairwise([(0, 0), *token_spans(sentence.text)])
+        tokens = []
+        reached = 0
+        for start, stop in token_spans(sentence.text):
+            space, word = sentence.text[reached:start], sentence.text[start:stop]
+            tokens.append((space, word))
+            reached = stop
         return SentenceView(
             sentence.line,
             sentence.title,
-            [(sentence.text[reached:start], sentence.text[start:stop]) for (_, reached), (start, stop) in edges],
+            tokens,
             list(map(self._fact_view, self.shown(sentence))),
             outcome=self.outcome(sentence),
             flag=self.flag(sentence.line),
@@ -80,5 +95,5 @@ class Desk:
             task.qualifier,
             answer=own.label if own else None,
             is_locked=is_locked,
-            dispute=sorted(each.label for each in dispute),
+            dispute=sorted(judgement.label for judgement in dispute),
         )

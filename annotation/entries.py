@@ -12,7 +12,7 @@ class Question(NamedTuple):
 
     @property
     def id(self) -> str:
-        return self.task.id + DISPUTE * bool(self.dispute)
+        return self.task.id + DISPUTE if self.dispute else self.task.id
 
 
 class Entry(NamedTuple):

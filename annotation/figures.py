@@ -70,34 +70,31 @@ def summarise(sample: Sample, record: Record) -> Summary:
         if record.is_confirmed(line) and all(sample.case(record, task).verdict for task in sentence.tasks)
     }
     relations, qualifiers = set(sample.relations), set(sample.qualifiers)
-    facts = [
-        _Judged(
-            task,
-            sample.case(record, task),
-            sentence,
-            line in complete and task.relation in relations and task.qualifier in qualifiers,
-        )
-        for line, sentence in sentences.items()
-        for task in sentence.tasks
-    ]
-    correct = [each.task for each in facts if each.case.verdict == "correct"]
-    unverified = [each for each in facts if each.sentence.is_unverified]
-    overall = {"all facts": facts} | ({"unverified dev and test": unverified} if unverified != facts else {})
+    facts = []
+    for line, sentence in sentences.items():
+        for task in sentence.tasks:
+            is_exhaustive = line in complete and task.relation in relations and task.qualifier in qualifiers
+            facts.append(_Judged(task, sample.case(record, task), sentence, is_exhaustive))
+    correct = [fact.task for fact in facts if fact.case.verdict == "correct"]
+    unverified = [fact for fact in facts if fact.sentence.is_unverified]
+    overall = {"all facts": facts}
+    if unverified != facts:
+        overall["unverified dev and test"] = unverified
     return Summary(
         sentences=len(sentences),
         complete=len(complete),
         skipped=sum("skipped" in record.outcomes(line).values() for line in sentences.keys() - complete),
         facts=len(facts),
-        settled=sum(bool(each.case.verdict) for each in facts),
-        disputed=sum(each.case.is_disputed for each in facts),
+        settled=sum(bool(fact.case.verdict) for fact in facts),
+        disputed=sum(fact.case.is_disputed for fact in facts),
         added=sum(task.is_added for task in correct),
         restored=sum(not (task.is_added or task.is_kept) for task in correct),
         flags=[
-            Flag(each.annotator, each.note, sentences[each.line].text)
-            for each in record.readings
-            if each.outcome == "flagged" and each.line in sentences
+            Flag(reading.annotator, reading.note, sentences[reading.line].text)
+            for reading in record.readings
+            if reading.outcome == "flagged" and reading.line in sentences
         ],
-        annotators=dict(Counter(given.annotator for each in facts for given in each.case.judgements).most_common()),
+        annotators=dict(Counter(given.annotator for fact in facts for given in fact.case.judgements).most_common()),
         # The facts that teach are no random sample, so they measure nothing.
         overall=[] if sample.teaches else _rows(overall.items()),
         relations=[] if sample.teaches else _by(attrgetter("task.relation.name"), facts),
@@ -108,10 +105,10 @@ def summarise(sample: Sample, record: Record) -> Summary:
 def cohens_kappa(pairs: Sequence[tuple[Label, Label]]) -> float | None:
     """Return None where kappa is undefined: with no pairs, or when both only ever gave the same one label."""
     firsts, seconds = Counter(first for first, _ in pairs), Counter(second for _, second in pairs)
-    by_chance = sum(firsts[label] * seconds[label] for label in LABELS)
+    expected = sum(firsts[label] * seconds[label] for label in LABELS)
     observed = len(pairs) * sum(first == second for first, second in pairs)
     possible = len(pairs) ** 2
-    return (observed - by_chance) / (possible - by_chance) if possible > by_chance else None
+    return (observed - expected) / (possible - expected) if possible > expected else None
 
 
 def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
@@ -123,8 +120,8 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
 
 def _by(name_of: Callable[[_Judged], str], facts: Iterable[_Judged]) -> list[Figures]:
     groups = defaultdict(list)
-    for each in facts:
-        groups[name_of(each)].append(each)
+    for fact in facts:
+        groups[name_of(fact)].append(fact)
     return sorted(_rows(groups.items()), key=lambda row: (-(row.precision.whole if row.precision else 0), row.name))
 
 
@@ -135,15 +132,16 @@ def _rows(groups: Iterable[tuple[str, Sequence[_Judged]]]) -> list[Figures]:
 
 def _figures(name: str, facts: Sequence[_Judged]) -> Figures:
     # By name, not by who came first: kappa sets one person's habits against the other's.
-    aligned = (each.case.pair for each in facts if not each.task.is_added)
+    aligned = (fact.case.pair for fact in facts if not fact.task.is_added)
     pairs = [sorted(pair, key=attrgetter("annotator")) for pair in aligned if len(pair) == 2]
-    settled = [(each, verdict == "correct") for each in facts if (verdict := each.case.verdict)]
+    kept = [fact for fact in facts if fact.case.verdict and fact.task.is_kept]
+    findable = [fact for fact in facts if fact.case.verdict == "correct" and fact.is_exhaustive]
     return Figures(
         name,
         judged_twice=len(pairs),
         kappa=cohens_kappa([(first.label, second.label) for first, second in pairs]),
-        precision=_share([is_correct for each, is_correct in settled if each.task.is_kept]),
-        recall=_share([each.task.is_kept for each, is_correct in settled if is_correct and each.is_exhaustive]),
+        precision=_share([fact.case.verdict == "correct" for fact in kept]),
+        recall=_share([fact.task.is_kept for fact in findable]),
     )
 
 

@@ -28,7 +28,7 @@ class Refit:
 
     @property
     def is_better(self) -> bool:
-        """Scores can fit better while worse facts are kept, so the log loss does not decide alone."""
+        """Whether the log loss is lower and F1 no lower. Scores can fit better while worse facts are kept."""
         before, after = self.cross_validated
         return after.log_loss < before.log_loss and after.f1 >= before.f1
 

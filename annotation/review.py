@@ -30,15 +30,16 @@ class Review:
 
     @property
     def sample(self) -> Sample:
-        """It is drawn again once a build or an export has replaced the database."""
+        """The sample, which is drawn again once a build or an export has replaced the database."""
         with self._lock:
-            if (stamp := self._build_stamp()) != self._drawn_from:
+            stamp = self._build_stamp()
+            if stamp != self._drawn_from:
                 self._sample, self._drawn_from = draw(self.store, self._teach), stamp
                 self._notice = f"The build has changed. {self._sample.change}" if self._sample.change else ""
             return self._sample
 
     def setup(self) -> Setup:
-        """Even where one answer is enough, two people can have given different ones."""
+        """Return how the page is set up. Even where one answer is enough, two people can have given different ones."""
         sample, record = self.sample, self.store.read()
         annotators = 1 if sample.teaches else record.options.annotators
         cases = (sample.case(record, task) for sentence in sample.sentences(record) for task in sentence.tasks)
@@ -51,23 +52,22 @@ class Review:
         The turn has no sentence when the one that is asked for has left the sample.
         """
         desk = self._desk(reviewer)
-        aside = [each for each in self._set_aside(desk) if each in desk.sentences]
-        waiting = {
-            key: count for key, each in desk.sentences.items() if key not in aside and (count := desk.wanted(each))
-        }
-        line = line or (aside[0] if revisits and aside else self._choose(desk, waiting))
-        sentence = desk.sentences.get(line or "")
+        aside = [key for key in self._set_aside(desk) if key in desk.sentences]
+        wanted = {key: desk.wanted(sentence) for key, sentence in desk.sentences.items() if key not in aside}
+        waiting = {key: count for key, count in wanted.items() if count}
+        if not line:
+            line = aside[0] if revisits and aside else self._choose(desk, waiting)
+        sentence = desk.sentences.get(line) if line else None
         if sentence:
             self._on_screen[reviewer] = sentence.line, time.monotonic()
             shows_others = any(task.is_added and not desk.own(task.subject) for task in desk.shown(sentence))
             if shows_others and not reviewer.adjudicates:
                 self.store.finalise(reviewer.name, (task.subject for task in sentence.tasks))
                 desk = self._desk(reviewer)
-        begun = (key for key, each in desk.sentences.items() if any(desk.own(task.subject) for task in each.tasks))
         return Turn(
             annotator=reviewer.name,
             sentence=desk.view(sentence) if sentence else None,
-            done=len({*begun, *aside} - waiting.keys()),
+            done=len({*desk.begun(), *aside} - waiting.keys()),
             left=len(waiting),
             set_aside=len(aside),
             can_see_figures=self._can_see_figures(desk),
@@ -89,13 +89,13 @@ class Review:
         return changes
 
     def figures(self, reviewer: Reviewer) -> Summary:
-        """They would let an annotator work out the other's answers, so seeing them makes one's own final."""
+        """Return the figures. They give away the other annotator's answers, so seeing them makes one's own final."""
         desk = self._desk(reviewer)
         if not self._can_see_figures(desk):
             raise BuildError("The figures would give away others' answers, so they wait until you have finished.")
         if desk.record.options.annotators > 1:
             self.store.finalise(
-                reviewer.name, (task.subject for each in desk.sentences.values() for task in each.tasks)
+                reviewer.name, (task.subject for sentence in desk.sentences.values() for task in sentence.tasks)
             )
         return summarise(desk.sample, desk.record)
 
@@ -112,16 +112,16 @@ class Review:
         return [line for line, reading in desk.readings.items() if reading.outcome != "complete"]
 
     def _can_see_figures(self, desk: Desk) -> bool:
-        """It goes by the name and not by the role, which anyone can change."""
-        if desk.sample.teaches or desk.record.options.annotators == 1:
-            return not desk.sample.teaches
+        """Tell whether this person may see the figures. That goes by name, since anyone can change their role."""
+        if desk.sample.teaches:
+            return False
+        if desk.record.options.annotators == 1:
+            return True
         annotator = Desk(desk.sample, desk.record, Reviewer(desk.reviewer.name))
-        if desk.reviewer.adjudicates and not any(
-            annotator.own(task.subject) for each in desk.sentences.values() for task in each.tasks
-        ):
+        if desk.reviewer.adjudicates and not annotator.begun():
             return True
         aside = self._set_aside(annotator)
-        return not any(annotator.wanted(each) for line, each in desk.sentences.items() if line not in aside)
+        return not any(annotator.wanted(sentence) for line, sentence in desk.sentences.items() if line not in aside)
 
     def _choose(self, desk: Desk, waiting: dict[str, int]) -> str | None:
         """Return the first sentence that still needs someone once those now reading it have answered, or the first."""
@@ -131,4 +131,5 @@ class Review:
             if other != desk.reviewer and other.adjudicates == desk.reviewer.adjudicates
             if time.monotonic() - since < HOLD_SECONDS and other.name not in desk.record.outcomes(line)
         )
-        return min(waiting, key=lambda line: readers[line] >= waiting[line], default=None)
+        still_wanted = [line for line, wanted in waiting.items() if readers[line] < wanted]
+        return next(iter(still_wanted or waiting), None)

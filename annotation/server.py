@@ -46,7 +46,7 @@ def serve(review: Review, host: str, port: int, token: str | None, announce: Cal
 
 
 def create_app(review: Review, access: Access) -> FastAPI:
-    """The page and its scripts hold no data, so only the API is guarded."""
+    """Return the server's app. The page and its scripts hold no data, so only the API is guarded."""
     app = FastAPI(openapi_url=None)
     app.include_router(_api(review, access))
 
@@ -69,7 +69,8 @@ def create_app(review: Review, access: Access) -> FastAPI:
 
 def _api(review: Review, access: Access) -> APIRouter:
     def guard(request: Request) -> None:
-        if refusal := access.refusal(request.headers):
+        refusal = access.refusal(request.headers)
+        if refusal:
             raise HTTPException(403, refusal)
 
     api = APIRouter(prefix="/api", dependencies=[Depends(guard)])

@@ -30,13 +30,14 @@ def of_review(sample: Sample, store: JudgementLog, *, by_label: bool) -> Iterato
 
     tables = {"": summary.overall, "relation": summary.relations, "qualifier": summary.qualifiers}
     has_pairs = any(row.judged_twice for row in summary.overall)
-    columns = [*["judged twice", "kappa"] * has_pairs, "precision", "95% interval", "recall", "95% interval"]
+    columns = ["judged twice", "kappa"] if has_pairs else []
+    columns += ["precision", "95% interval", "recall", "95% interval"]
     for heading, rows in tables.items():
         if rows and (by_label or not heading):
             yield [[heading, *columns], *(_cells(row, has_pairs) for row in rows)]
     if summary.settled:
         yield f"\nTo make dev and test of the correct facts: hyperred export {out} --verified"
-    elif annotators > len(summary.annotators) == 1:
+    elif annotators > 1 and len(summary.annotators) == 1:
         yield f"\nWorking alone? hyperred annotate {out} --annotators 1"
 
 
@@ -52,8 +53,10 @@ def of_refit(refit: "Refit", store: JudgementLog) -> Iterator[str | Table]:
     yield "\nThe cross-validated rows decide: a refit is kept if it lowers the log loss and does not lower F1."
     if refit.is_better:
         yield f"`hyperred export {out}` now uses the refitted weights. --forget-refit returns to the shipped ones."
-        if refit.held_out and refit.held_out[1].log_loss > refit.held_out[0].log_loss:
-            yield "On dev and test they do worse than the shipped ones, so judge more of train, or return."
+        if refit.held_out:
+            shipped, refitted = refit.held_out
+            if refitted.log_loss > shipped.log_loss:
+                yield "On dev and test they do worse than the shipped ones, so judge more of train, or return."
     else:
         yield "This one does not do both, so nothing was changed."
 
@@ -77,8 +80,9 @@ def _progress(summary: Summary) -> Iterator[str]:
 
 
 def _cells(row: Figures, has_pairs: bool) -> list[object]:
-    agreement = [row.judged_twice, "–" if row.kappa is None else f"{row.kappa:.2f}"]
-    return [row.name, *agreement * has_pairs, *_share(row.precision), *_share(row.recall)]
+    kappa = "–" if row.kappa is None else f"{row.kappa:.2f}"
+    agreement = [row.judged_twice, kappa] if has_pairs else []
+    return [row.name, *agreement, *_share(row.precision), *_share(row.recall)]
 
 
 def _share(share: Share | None) -> list[str]:

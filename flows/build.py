@@ -39,7 +39,8 @@ def _flow(name: str, fields: parameters.Fields) -> Callable[[Callable[..., Resul
                 get_run_logger().error(str(error))
                 return Failed(message=str(error), data=error)
 
-        return flow(name=name, persist_result=False, validate_parameters=False)(takes_settings(fields)(explained))
+        as_flow = flow(name=name, persist_result=False, validate_parameters=False)
+        return as_flow(takes_settings(fields)(explained))
 
     return decorate
 
@@ -95,7 +96,8 @@ def run_flow(chosen: Flow[..., Result | State[Any]], given: dict[str, Any]) -> R
 
 
 def _publish_scores(built: hyperred.Build) -> None:
-    if training := built.report.training:
+    training = built.report.training
+    if training:
         _publish(summary.of_model(training, built.out, _as_code), "cubere-scores", "The trained model's scores")
 
 

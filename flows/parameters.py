@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, Signature, signature
-from itertools import starmap
 from typing import Annotated, Any, Literal, TypeVar, get_origin
 
 from pydantic import Field
@@ -29,7 +28,7 @@ def takes_settings(fields: Fields) -> Callable[[Callable[..., Result]], Callable
 
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
         *own, _ = signature(function).parameters.values()
-        parameters = Signature([*own, *starmap(_parameter, fields.items())])
+        parameters = Signature([*own, *(_parameter(name, field) for name, field in fields.items())])
 
         @wraps(function)
         def with_settings(*args: Any, **kwargs: Any) -> Result:
@@ -49,7 +48,10 @@ def from_form(name: str, value: object, fields: Fields) -> object:
     """
     is_list = name in fields and get_origin(fields[name].annotation) is list
     if is_list and isinstance(value, list):
-        return [line for item in value for line in (_lines(item) if _is_text(item) else [item])]
+        items = []
+        for item in value:
+            items += _lines(item) if _is_text(item) else [item]
+        return items
     if not _is_text(value):
         return value
     lines = _lines(str(value))
@@ -63,7 +65,7 @@ def from_form(name: str, value: object, fields: Fields) -> object:
 
 
 def _is_text(value: object) -> bool:
-    """Leave alone an empty string, which resets a setting, and a subclass, which may hold a user's object."""
+    """Tell whether a value is text to tidy. An empty one resets a setting; a subclass may hold a user's object."""
     return type(value) is str and value != ""
 
 
@@ -79,8 +81,13 @@ def _parameter(name: str, field: FieldInfo) -> Parameter:
     if field.is_required():
         return Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, annotation=Annotated[field.annotation, shown])
     # The model converts and checks. The form must also let through one item for a list, a class, a year, a blank.
-    is_free = get_origin(field.annotation) is list or OR_OWN in field.metadata
-    also: Any = str | int if name == "test_after" else Text if is_free else Reset
+    also: Any
+    if name == "test_after":
+        also = str | int
+    elif get_origin(field.annotation) is list or OR_OWN in field.metadata:
+        also = Text
+    else:
+        also = Reset
     annotation: Any = Annotated[field.annotation | also | None, shown]
     return Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=annotation)
 

@@ -20,7 +20,7 @@ from hyperred_build.engine.stage import RunSettings, Shard
 
 @task(cache_policy=NO_CACHE, persist_result=False, task_run_name="{name}")  # the build's manifest is the only cache
 def run_shard(run: Callable[[], ShardRecord], name: str) -> ShardRecord:
-    """Take a shard's method, not the shard, which Prefect and Dask would each take apart and put together again."""
+    """Run a shard, given its method: Prefect and Dask would each take the shard itself apart and rebuild it."""
     exit_with_parent()
     logging.getLogger("prefect.task_runs").setLevel(logging.WARNING)  # the flow logs a line a stage, not one a shard
     return run()
@@ -48,7 +48,7 @@ def task_runs(settings: RunSettings) -> Iterator[Executor]:
 
 @contextmanager
 def _killing_new_workers_on_failure() -> Iterator[None]:
-    """Stop at once, rather than wait for the shards in hand and those queued behind them."""
+    """Stop at once, rather than wait for the running shards and those queued behind them."""
     others = set(multiprocessing.active_children())
     try:
         yield

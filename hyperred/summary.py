@@ -74,7 +74,8 @@ def stage_table(report: "Report") -> Table:
 def notices(report: "Report", out: object) -> Iterator[str]:
     """Say what a user would not expect of a finished build."""
     yield from cautions(report)
-    if report.negatives < (wanted := report.stages["select"]["in"].get("negatives wanted", 0)):
+    wanted = report.stages["select"]["in"].get("negatives wanted", 0)
+    if report.negatives < wanted:
         yield f"Only {report.negatives:,} of the {wanted:,} negatives were found. Any other sentence may state a fact."
     if report.model_is_stale:
         yield (
@@ -88,5 +89,6 @@ def html_table(table: Table) -> str:
         texts = ("" if cell is None else escape(str(cell)) for cell in cells)
         return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
 
-    body = "".join(row(cells, "td") for cells in table[1:])
-    return f"<table><thead>{row(table[0], 'th')}</thead><tbody>{body}</tbody></table>"
+    header, *rows = table
+    body = "".join(row(cells, "td") for cells in rows)
+    return f"<table><thead>{row(header, 'th')}</thead><tbody>{body}</tbody></table>"

@@ -82,12 +82,13 @@ def _add_settings(parser: argparse.ArgumentParser, fields: parameters.Fields, us
     parser.add_argument("--config", metavar="FILE.toml", type=Path, help="Settings, which options override.")
     for group in GROUPS:
         section = parser.add_argument_group(group.__doc__ if fields.keys() & group.model_fields else None)
-        for name in filter(fields.__contains__, group.model_fields):
-            _add_option(section, name, fields[name])
+        for name in group.model_fields:
+            if name in fields:
+                _add_option(section, name, fields[name])
 
 
 def _add_option(section: argparse._ActionsContainer, name: str, field: FieldInfo) -> None:
-    """The model, not argparse, converts and checks the value."""
+    """Add a setting's option. The model, not argparse, converts and checks the value."""
     flag, description = f"--{name.replace('_', '-')}", str(field.description).replace("%", "%%")
     if field.annotation is bool:
         section.add_argument(flag, action=argparse.BooleanOptionalAction, help=description)
@@ -99,8 +100,11 @@ def _add_option(section: argparse._ActionsContainer, name: str, field: FieldInfo
 
 
 def _metavar(field: FieldInfo) -> str:
-    if words := choices(field.annotation):
-        return "|".join(words) + "|PACKAGE:CLASS" * (OR_OWN in field.metadata)
+    words = list(choices(field.annotation))
+    if words:
+        if OR_OWN in field.metadata:
+            words.append("PACKAGE:CLASS")
+        return "|".join(words)
     if str(field.default).startswith("http"):
         return "URL"
     return next((word for kind, word in _METAVARS.items() if kind in str(field.annotation)), "NAME")

@@ -37,16 +37,17 @@ def download(
     if not mirror.lower().startswith(("http://", "https://")):
         raise BuildError(f"--mirror {mirror}: an address begins with http:// or https://")
     out = out.expanduser()
-    layouts = [each for each in LAYOUTS if each.wiki == "wikidata" or layout in (None, each.name)]
+    layouts = [offered for offered in LAYOUTS if offered.wiki == "wikidata" or layout in (None, offered.name)]
     with closing(Client(usable_contact(Settings.load(contact=contact).contact))) as client:
         source = Mirror(client, mirror.rstrip("/"))
         releases = [
-            choose(source, [each for each in layouts if each.wiki == wiki], until, out)
+            choose(source, [offered for offered in layouts if offered.wiki == wiki], until, out)
             for wiki in ([only] if only else WIKIS)
         ]
         for kind, day, files in releases:
             size = decimal(sum(file.size for file in files))
-            print(f"{kind.wiki.title()} of {day}, {kind.name}: {size} in {len(files)} file{'s' * (len(files) > 1)}")
+            noun = "files" if len(files) > 1 else "file"
+            print(f"{kind.wiki.title()} of {day}, {kind.name}: {size} in {len(files)} {noun}")
         if dry_run:
             return
         download_releases(client, releases, out)

@@ -26,7 +26,8 @@ def write_json(columns: Sequence[str], rows: Rows, file: TextIO) -> None:
     file.write("[")
     for number, row in enumerate(rows):
         record = json.dumps(_as_json(dict(zip(keys, row, strict=True))), ensure_ascii=False, default=str)
-        file.write(f"{',' * bool(number)}\n{record}")
+        separator = "," if number else ""
+        file.write(f"{separator}\n{record}")
     file.write("\n]\n")
 
 
@@ -34,13 +35,16 @@ def _distinct(columns: Sequence[str]) -> list[str]:
     """Call a second `title` by the name `title_1`, as DuckDB does, so that an object keeps both."""
     keys: list[str] = []
     for name in columns:
-        spare = (key for number in count(1) if (key := f"{name}_{number}") not in {*columns, *keys})
-        keys.append(next(spare) if name in keys else name)
+        key = name
+        if name in keys:
+            numbered = (f"{name}_{number}" for number in count(1))
+            key = next(other for other in numbered if other not in columns and other not in keys)
+        keys.append(key)
     return keys
 
 
 def _as_json(value: Any) -> Any:
-    """JSON has no NaN and no infinities, which become null, and no keys such as a map's dates."""
+    """Return a value that JSON can hold: NaN and infinities become null, and keys such as dates become text."""
     if isinstance(value, dict):
         return {key if isinstance(key, int | None) else str(key): _as_json(part) for key, part in value.items()}
     if isinstance(value, list | tuple):

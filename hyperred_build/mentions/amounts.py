@@ -23,19 +23,21 @@ def _ids_by_wording(pairs: Iterable[tuple[str, str]]) -> dict[str, tuple[str, ..
     return {wording: tuple(sorted(ids[wording])) for wording in sorted(ids, key=len, reverse=True)}
 
 
+def _wordings_after_a_number() -> Iterator[tuple[str, str]]:
+    """Yield each way to write a currency or a unit, with its id. An optional unit also stands for none."""
+    for currency in CURRENCIES:
+        for wording in (*currency.signs, *currency.names):
+            yield wording, currency.id
+    for unit in UNITS:
+        for wording in (*unit.names, *unit.symbols):
+            for spelt in (wording, in_us_spelling(wording)):
+                yield spelt.replace("-", " "), unit.id or unit.names[0]
+                if unit.optional:
+                    yield spelt.replace("-", " "), ONE
+
+
 _SIGNS = _ids_by_wording((sign, currency.id) for currency in CURRENCIES for sign in currency.signs)
-_WORDINGS = _ids_by_wording(
-    [
-        *((wording, currency.id) for currency in CURRENCIES for wording in (*currency.signs, *currency.names)),
-        *(
-            (spelt.replace("-", " "), unit_id)
-            for unit in UNITS
-            for wording in (*unit.names, *unit.symbols)
-            for spelt in (wording, in_us_spelling(wording))
-            for unit_id in (unit.id or unit.names[0], *[ONE] * unit.optional)
-        ),
-    ]
-)
+_WORDINGS = _ids_by_wording(_wordings_after_a_number())
 _OTHER_DOLLARS = {
     currency.id: re.compile(
         rf"(?<![\w.])(?:{'|'.join(re.escape(cue) for cue in (*currency.cues, *currency.signs) if cue != '$')})"
@@ -77,7 +79,10 @@ def find_amounts(text: str) -> Iterator[Mention]:
         yield number._replace(units=units, rounds=rounds)
         if _PERCENT in units:
             share = quantity_value(Decimal(number.value) / 100)
-            yield number._replace(value=share, units=(ONE,), rounds=rounds and (rounds[0] / 100, rounds[1] / 100))
+            if rounds:
+                least, most = rounds
+                rounds = least / 100, most / 100
+            yield number._replace(value=share, units=(ONE,), rounds=rounds)
 
 
 def likely_units(units: Sequence[str], text: str) -> list[str]:
@@ -95,14 +100,16 @@ def is_unit(words: str) -> bool:
 
 
 def _units_after(text: str, position: int) -> tuple[str, ...]:
-    """In "3 to 5 km", the 3 may share the unit, or count something else."""
-    if not (found := _UNIT_AFTER.match(text, position)):
+    """Return the units that a number ending here may have. In "3 to 5 km", the 3 may also count something else."""
+    found = _UNIT_AFTER.match(text, position)
+    if not found:
         return ()
-    return _WORDINGS[found["unit"].replace("-", " ")] + ((ONE,) if found["other_end"] else ())
+    units = _WORDINGS[found["unit"].replace("-", " ")]
+    return (*units, ONE) if found["other_end"] else units
 
 
 def _is_misread(text: str, number: Mention, *, has_sign: bool, has_unit: bool) -> bool:
-    """Choose between the readings of a letter: a scale in "$5m" and "5m people", a unit in "5 m", a name in "5B"."""
+    """Tell whether a letter was misread. It is a scale in "$5m" and "5m people", a unit in "5 m", a name in "5B"."""
     written = text[number.start : number.stop]
     if has_scale_letter(written):
         is_a_count = " " not in written and not written.endswith(("b", "B")) and _NOUN_AFTER.match(text, number.stop)
@@ -112,6 +119,13 @@ def _is_misread(text: str, number: Mention, *, has_sign: bool, has_unit: bool) -
     return text[number.stop : number.stop + 1].isalpha() and not has_unit
 
 
+def _least_round_place(value: Decimal, *, is_hedged: bool) -> int:
+    """Return the place down to which a figure must have zeros to read as rounded: "about 50", "4,500", not "300"."""
+    if is_hedged:
+        return 10
+    return 100 if abs(value) >= 1000 else 1000
+
+
 def _rounds(text: str, number: Mention, *, is_measured: bool) -> tuple[float, float] | None:
     """Return the amounts that round to the figure's last place, or None if it reads as exact, as "212 goals" does."""
     written, value = text[number.start : number.stop], Decimal(number.value)
@@ -119,17 +133,23 @@ def _rounds(text: str, number: Mention, *, is_measured: bool) -> tuple[float, fl
     last_place = Decimal(10) ** int(value.normalize().as_tuple().exponent)
     if not value or (re.fullmatch(r"1\d{3}|20\d\d", written) and not is_measured):  # "around 1900" is a year
         return None
-    if decimal := _DECIMAL.search(written):
+    decimal = _DECIMAL.search(written)
+    if decimal:
         place = abs(value) / Decimal(decimal[0].replace(",", "")).scaleb(len(decimal[1]))
     elif last_place < 1:
         place = Decimal("0.01")  # a fraction
-    elif last_place >= (10 if hedge else 100 if abs(value) >= 1000 else 1000):
+    elif last_place >= _least_round_place(value, is_hedged=bool(hedge)):
         place = last_place
     elif is_measured:
         place = Decimal(1)
     else:
         return None
     side = hedge.lastgroup if hedge else None
-    below, above = (0, place) if side == "over" else (place, 0) if side == "under" else (place / 2, place / 2)
+    if side == "over":
+        below, above = Decimal(0), place
+    elif side == "under":
+        below, above = place, Decimal(0)
+    else:
+        below = above = place / 2
     most = abs(value) * MOST_ROUNDING
     return float(value - min(below, most)), float(value + min(above, most))

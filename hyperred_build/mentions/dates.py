@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
+from typing import cast
 
 from hyperred_build.mentions.numbers import ORDINAL_WORD, read_number
 from hyperred_build.records.documents import Mention, Role
@@ -56,7 +57,7 @@ _CUE = re.compile(
 
 
 @dataclass
-class _Date:
+class _WrittenDate:
     start: int
     stop: int
     year: int = 0
@@ -74,8 +75,7 @@ def find_dates(text: str, life_span: Container[int] = ()) -> tuple[list[Mention]
     """
     dates = list(_with_short_ends(text, [_read(match) for match in _DATE.finditer(text)]))
     for date in dates:
-        cue = _CUE.search(text[max(0, date.start - 30) : date.start])
-        date.role = "life" if date.start in life_span else cue and cue.lastgroup  # type: ignore[assignment]
+        date.role = "life" if date.start in life_span else _cued_role(text, date)
     for first, second in reversed(list(pairwise(dates))):
         if _PAIR.fullmatch(text, first.stop, second.start):
             _borrow(first, second)
@@ -91,11 +91,18 @@ def find_dates(text: str, life_span: Container[int] = ()) -> tuple[list[Mention]
     return mentions, [(date.start, date.stop) for date in dates if date.start not in bare_years]
 
 
-def _mark_ranges(text: str, dates: list[_Date]) -> None:
+def _cued_role(text: str, date: _WrittenDate) -> Role | None:
+    """Return the role that the words just before a date give it, as "since" does."""
+    cue = _CUE.search(text[max(0, date.start - 30) : date.start])
+    return cast(Role, cue.lastgroup) if cue else None
+
+
+def _mark_ranges(text: str, dates: list[_WrittenDate]) -> None:
     """Give the two ends of each range their roles. A season is one end: "from 2003–04 to 2007–08"."""
-    ends: list[list[_Date]] = []
+    ends: list[list[_WrittenDate]] = []
     for before, date, after in zip([None, *dates], dates, [*dates[1:], None], strict=False):
-        if before and len(ends[-1]) == 1 and _is_one_season(text, before, date, ends[-2:-1], after):
+        earlier = ends[-2][-1] if len(ends) > 1 else None
+        if before and len(ends[-1]) == 1 and _is_one_season(text, before, date, earlier, after):
             date.role = before.role
             ends[-1].append(date)
         else:
@@ -108,7 +115,9 @@ def _mark_ranges(text: str, dates: list[_Date]) -> None:
                 date.role, date.period = "end", first[0].start
 
 
-def _is_one_season(text: str, first: _Date, second: _Date, earlier: list[list[_Date]], after: _Date | None) -> bool:
+def _is_one_season(
+    text: str, first: _WrittenDate, second: _WrittenDate, earlier: _WrittenDate | None, after: _WrittenDate | None
+) -> bool:
     """Tell the two years of a season or a fiscal year from a range. Only the words around them can."""
     if first.month or second.month or second.year != first.year + 1 or second.start - first.stop != 1:
         return False
@@ -117,39 +126,45 @@ def _is_one_season(text: str, first: _Date, second: _Date, earlier: list[list[_D
         or _ONE_YEAR_BEFORE.search(text, max(0, first.start - 16), first.start)
         or text.startswith("FY", first.start)
         or (after and _RANGE.fullmatch(text, second.stop, after.start))
-        or (earlier and _RANGE.fullmatch(text, earlier[0][-1].stop, first.start))
+        or (earlier and _RANGE.fullmatch(text, earlier.stop, first.start))
     )
 
 
-def _is_range(text: str, first: list[_Date], second: _Date) -> bool:
+def _is_range(text: str, first: list[_WrittenDate], second: _WrittenDate) -> bool:
     joint = text[first[-1].stop : second.start].removeprefix(" season")
     if text[max(0, first[0].start - 12) : first[0].start].lower().endswith(("between ", "between the ")):
         return bool(_PAIR.fullmatch(joint.removesuffix("the ")))
     return bool(_RANGE.fullmatch(joint) or (first[0].role == "start" and _LONG_RANGE.fullmatch(joint)))
 
 
-def _values(text: str, date: _Date) -> Iterator[str]:
+def _values(text: str, date: _WrittenDate) -> Iterator[str]:
     """Yield a date's value. "15 May [O.S. 3 May] 1845" has one in each calendar, as Wikidata may hold either."""
     if date.era:
         yield date.era
     elif date.year:
         yield time_value(date.year, date.month, date.day)
         bracket = re.search(_OTHER_STYLE, text[date.start : date.stop]) if date.day else None
-        if bracket and (written := _DATE.search(bracket[0])):
+        written = _DATE.search(bracket[0]) if bracket else None
+        if written:
             other = _read(written)
             # The calendars are days apart, so only December and January can lie in different years.
-            year = other.year or date.year + {11: -1, -11: 1}.get(other.month - date.month, 0)
-            yield time_value(year, other.month, other.day)
+            year = date.year
+            if (other.month, date.month) == (12, 1):
+                year -= 1
+            elif (other.month, date.month) == (1, 12):
+                year += 1
+            yield time_value(other.year or year, other.month, other.day)
 
 
-def _read(match: re.Match[str]) -> _Date:
-    date = _Date(*match.span())
+def _read(match: re.Match[str]) -> _WrittenDate:
+    date = _WrittenDate(*match.span())
     if match["iso"]:
         date.year, date.month, date.day = map(int, match["iso"].split("-"))
     elif match["fiscal"]:
-        date.year = int(match["fiscal"]) if len(match["fiscal"]) == 4 else 1970 + (int(match["fiscal"]) + 30) % 100
+        date.year = _full_year(match["fiscal"])
     elif match["century"]:
-        date.era = century_value(int(read_number(match["century"])) * (-1 if "B" in match[0] else 1))
+        century = int(read_number(match["century"]))
+        date.era = century_value(-century if "B" in match[0] else century)
     elif match["decade"]:
         date.era = decade_value(int(match["decade"]))
     else:
@@ -160,40 +175,78 @@ def _read(match: re.Match[str]) -> _Date:
 
 
 def _number(written: str | None) -> int:
+    """Return the number in "3rd" or "AD 79", a negative one for "44 BC", and 0 if there is none."""
     digits = re.search(r"\d+", written or "")
-    return int(digits[0]) * (-1 if "B" in digits.string else 1) if digits else 0
+    if not written or not digits:
+        return 0
+    return -int(digits[0]) if "B" in written else int(digits[0])
 
 
-def _with_short_ends(text: str, dates: list[_Date]) -> Iterator[_Date]:
+def _full_year(digits: str) -> int:
+    """Return the year of "2019", or of "19". Two digits stand for a year from 1970 to 2069."""
+    year = int(digits)
+    if len(digits) == 4:
+        return year
+    return 1900 + year if year >= 70 else 2000 + year
+
+
+def _with_short_ends(text: str, dates: list[_WrittenDate]) -> Iterator[_WrittenDate]:
     """Add the ends of ranges that are no dates by themselves: "3–9 May", "May 3–9, 1970", "1985–86", "49–44 BC"."""
     reached = 0
     for date, following in zip_longest(dates, dates[1:]):
         if date.start < reached:
             continue
-        window = max(reached, date.start - 14)
-        if text[date.start].isdigit() and (before := _NUMBER_BEFORE.search(text, window, date.start)):
-            stop = before.end("written")
-            if 0 < int(before["number"]) < date.day:
-                yield _Date(before.start(), stop, date.year, date.month, int(before["number"]))
-            elif not date.month and not text[date.stop - 1].isdigit() and date.year:
-                yield _Date(before.start(), stop, int(before["number"]))
+        first_end = _short_first_end(text, date, reached)
+        if first_end:
+            yield first_end
         yield date
         reached = date.stop
-        if date.day and not date.year and (after := _DAY_AND_YEAR_AFTER.match(text, date.stop)):
-            yield _Date(*after.span(1), _number(after["year"]), date.month, _number(after["day"]))
-            reached = after.end()
-        elif date.year > 999 and not date.month and (after := _SHORT_YEAR_AFTER.match(text, date.stop)):
-            step = 10 ** len(after[1])
-            years = (int(after[1]) - date.year) % step
-            is_another_date = following and following.start == after.start(1)
-            if years > 0 and (date.year % step + years < step or years < 20) and not is_another_date:
-                yield _Date(*after.span(1), date.year + years)
-                reached = after.end()
+        second_end = _short_second_end(text, date, following)
+        if second_end:
+            yield second_end
+            reached = second_end.stop
 
 
-def _borrow(first: _Date, second: _Date) -> None:
+def _short_first_end(text: str, date: _WrittenDate, earliest: int) -> _WrittenDate | None:
+    """Return the "3" of "3–9 May", or the "49" of "49–44 BC"."""
+    if not text[date.start].isdigit():
+        return None
+    before = _NUMBER_BEFORE.search(text, max(earliest, date.start - 14), date.start)
+    if not before:
+        return None
+    start, stop, number = before.start(), before.end("written"), int(before["number"])
+    if 0 < number < date.day:
+        return _WrittenDate(start, stop, date.year, date.month, number)
+    ends_in_an_era = not text[date.stop - 1].isdigit()
+    if date.year and not date.month and ends_in_an_era:
+        return _WrittenDate(start, stop, number)
+    return None
+
+
+def _short_second_end(text: str, date: _WrittenDate, following: _WrittenDate | None) -> _WrittenDate | None:
+    """Return the "9, 1970" of "May 3–9, 1970", or the "86" of "1985–86"."""
+    if date.day and not date.year:
+        after = _DAY_AND_YEAR_AFTER.match(text, date.stop)
+        if after:
+            return _WrittenDate(after.start(1), after.end(1), _number(after["year"]), date.month, _number(after["day"]))
+    if date.year < 1000 or date.month:
+        return None
+    after = _SHORT_YEAR_AFTER.match(text, date.stop)
+    if not after or (following and following.start == after.start(1)):
+        return None
+    cycle = 10 ** len(after[1])  # the digits count the years of a decade, or of a century
+    years_later = (int(after[1]) - date.year) % cycle
+    is_in_same_cycle = date.year % cycle + years_later < cycle
+    if years_later > 0 and (is_in_same_cycle or years_later < 20):
+        return _WrittenDate(after.start(1), after.end(1), date.year + years_later)
+    return None
+
+
+def _borrow(first: _WrittenDate, second: _WrittenDate) -> None:
     """Complete "3 May to 9 June 1970", and "384–322 BC"."""
     if first.month and second.month and not first.year:
-        first.year = second.year and second.year - (first.month > second.month)
+        first.year = second.year
+        if second.year and first.month > second.month:
+            first.year -= 1
     elif second.year < 0 and first.year > -second.year:
         first.year = -first.year

@@ -17,7 +17,8 @@ def find_literals(document: Document) -> Iterator[Mention]:
     for index, (start, stop) in enumerate(document.sentences):
         sentence = document.text[start:stop]
         life_span = _LIFE_SPAN.match(sentence) if index == 0 and document.is_about_a_person else None
-        for mention in dates_and_numbers(sentence, range(*life_span.span("brackets")) if life_span else ()):
+        brackets = range(life_span.start("brackets"), life_span.end("brackets")) if life_span else ()
+        for mention in dates_and_numbers(sentence, brackets):
             period = None if mention.period is None else start + mention.period
             yield mention._replace(start=start + mention.start, stop=start + mention.stop, period=period)
 

@@ -27,7 +27,13 @@ _ORDINALS = _numbered(
 _COUNTS = {"once": 1, "twice": 2, "thrice": 3}
 _WORDS = _CARDINALS | _ORDINALS | _COUNTS
 _DENOMINATORS = {"half": 2, "quarter": 4} | {word: value for word, value in _ORDINALS.items() if 2 < value <= 10}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12} | {
+_SCALES = {
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 10**3,
+    "million": 10**6,
+    "billion": 10**9,
+    "trillion": 10**12,
     "lakh": 10**5,
     "crore": 10**7,
 }
@@ -70,6 +76,7 @@ _PIECE = re.compile(r"[\d.]+|[a-z]+", re.IGNORECASE)
 _PARTS = re.compile(
     rf"(?P<over>\d+)[/⁄](?P<under>\d+)|(?P<digits>\d(?:[\d,.'’]| (?=\d{{3}}\b))*)|(?P<glyph>{_GLYPH})|[a-z]+", re.ASCII
 )
+_RACE_AFTER = re.compile(r"-[a-z]| ?(?:m|metres?|meters?) [a-z]")
 _ORDINAL_ENDINGS = ("st", "2nd", "rd", "th")  # not the end of "thousand"
 _ROUNDED = Context(prec=4)
 
@@ -84,8 +91,9 @@ def find_numbers(text: str) -> Iterator[Mention]:
         if match["letter"]:
             yield _number(text, start, match.start("letter"))
         elif match["fraction"] or match["fraction_in_words"] or (match["spaced"] and _counts_things(text, match)):
-            pieces = (piece for piece in _PIECE.finditer(text, start, stop) if piece[0] != match[0])
-            yield from (_number(text, *piece.span()) for piece in pieces if piece[0].isdigit() or piece[0] in _WORDS)
+            for piece in _PIECE.finditer(text, start, stop):
+                if piece[0] != match[0] and (piece[0].isdigit() or piece[0] in _WORDS):
+                    yield _number(text, piece.start(), piece.end())
 
 
 def has_scale_letter(written: str) -> bool:
@@ -99,7 +107,8 @@ def read_number(written: str, *, is_fraction: bool = False) -> Decimal:
     spelt = re.sub(r"^a(?= (?!quarter))", "one", written.lower())
     parts = list(_PARTS.finditer(re.sub(r"and[ -]one(?=[ -](?:half|quarter))", "", spelt)))
     if is_fraction:
-        return _ROUNDED.divide(_WORDS[parts[0][0]], _DENOMINATORS[parts[1][0].removesuffix("s")])
+        numerator, denominator = parts[0][0], parts[1][0].removesuffix("s")
+        return _ROUNDED.divide(_WORDS[numerator], _DENOMINATORS[denominator])
     for part in parts:
         if part["under"]:
             group += _ROUNDED.divide(int(part["over"]), int(part["under"]))
@@ -111,10 +120,15 @@ def read_number(written: str, *, is_fraction: bool = False) -> Decimal:
             group += Decimal(1) / _DENOMINATORS[part[0]]
         elif part[0] in _WORDS:
             group += _WORDS[part[0]]
-        elif (scale := _MULTIPLIERS.get(part[0], 0)) >= 1000:
-            total, group = (total + group * scale if group else total * scale), Decimal(0)
-        elif scale:
-            group *= scale
+        elif part[0] in _MULTIPLIERS:
+            scale = _MULTIPLIERS[part[0]]
+            if scale < 1000:  # the hundred of "two hundred thousand"
+                group *= scale
+            elif group:
+                total += group * scale
+                group = Decimal(0)
+            else:  # the million of "two thousand million"
+                total *= scale
     return -(total + group) if written[0] in "-−" else total + group
 
 
@@ -126,7 +140,5 @@ def _number(text: str, start: int, stop: int, *, is_fraction: bool = False) -> M
 
 
 def _counts_things(text: str, match: re.Match[str]) -> bool:
-    """In "3 100-metre races" and "4 400 m hurdles", the space parts two numbers."""
-    return match[0].count(" ") == 1 and bool(
-        re.match(r"-[a-z]| ?(?:m|metres?|meters?) [a-z]", text[match.end() :][:12])
-    )
+    """Tell whether a space parts two numbers, as in "3 100-metre races" and "4 400 m hurdles"."""
+    return match[0].count(" ") == 1 and bool(_RACE_AFTER.match(text, match.end()))

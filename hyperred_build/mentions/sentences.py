@@ -21,10 +21,10 @@ _ANOTHER_NAME = re.compile(
 
 
 def sentence_rows(
-    document: Document, page_id: int, holes: Sequence[int], mentions: Iterable[Mention], dropped: Counter[str]
+    document: Document, page_id: int, unrendered: Sequence[int], mentions: Iterable[Mention], dropped: Counter[str]
 ) -> Iterator[SentenceRow | MentionRow]:
     """Yield each sentence, then its mentions. A span loses its spaces, and grows to whole tokens: [[bus]]es."""
-    ordered = sorted(mentions, key=lambda mention: mention[:4])
+    ordered = sorted(mentions, key=lambda mention: (mention.start, mention.stop, mention.kind, mention.value))
     starts = [mention.start for mention in ordered]
     reached = 0
     for start, stop in document.sentences:
@@ -37,7 +37,9 @@ def sentence_rows(
             continue
 
         sentence_id = hashlib.sha256(f"{document.id}\n{start}".encode()).hexdigest()[:16]
-        incomplete = bisect_right(holes, stop) > bisect_left(holes, start - (document.text[start - 1 : start] == " "))
+        # Something that could not be rendered may have opened the sentence, and left the space before it.
+        opening = start - 1 if document.text[start - 1 : start] == " " else start
+        incomplete = bisect_right(unrendered, stop) > bisect_left(unrendered, opening)
         tokens = [text[left:right] for left, right in spans]
         begun = bisect_right(document.sections, start, key=lambda section: section.start)
         section = document.sections[begun - 1].heading if begun else None
@@ -49,7 +51,9 @@ def sentence_rows(
             first, last = bisect_right(rights, mention.start - start), bisect_left(lefts, mention.stop - start)
             if first >= last or document.text[stop : mention.stop].strip():
                 dropped["mention not within one sentence"] += 1
-            elif (key := (first, last, mention.kind, mention.value)) not in seen:
+                continue
+            key = (first, last, mention.kind, mention.value)
+            if key not in seen:
                 seen.add(key)
                 least, most = mention.rounds or (None, None)
                 yield MentionRow(
@@ -70,7 +74,7 @@ def sentence_rows(
 
 
 def _role_of_name(tokens: list[str], first: int, last: int) -> Role | None:
-    """Tell the names that a reader would not take for the subject: "(Ada Vey)", "Born Ada Orr", "Vey's"."""
+    """Return the role of a name that a reader would not take for the subject: "(Ada Vey)", "Born Ada Orr", "Vey's"."""
     before = tokens[:first]
     if before.count("(") > before.count(")") or _ANOTHER_NAME.search(" ".join(before[-5:])):
         return "aside"

@@ -10,8 +10,12 @@ def time_value(year: int, month: int = 0, day: int = 0) -> str:
 
     Two times agree at the coarser of their precisions when one begins with the other, X's aside.
     """
-    text = f"{'-' * (year < 0)}{abs(year):04}"
-    return text + (f"-{month:02}" + (f"-{day:02}" if day else "") if month else "")
+    text = f"-{-year:04}" if year < 0 else f"{year:04}"
+    if month and day:
+        return f"{text}-{month:02}-{day:02}"
+    if month:
+        return f"{text}-{month:02}"
+    return text
 
 
 def decade_value(year: int) -> str:
@@ -21,7 +25,8 @@ def decade_value(year: int) -> str:
 
 def century_value(century: int) -> str:
     """Return "19XX" for the 20th century, and "-04XX" for -5."""
-    return f"{'-' * (century < 0)}{abs(century) - 1:02}XX"
+    sign = "-" if century < 0 else ""
+    return f"{sign}{abs(century) - 1:02}XX"
 
 
 def quantity_value(amount: Decimal) -> str:

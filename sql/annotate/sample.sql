@@ -14,19 +14,19 @@ WITH candidates AS (
 ),
 -- Facts that read the same are one question.
 asked AS (
-    SELECT *, bool_or(is_kept) OVER look AS looks_kept, if($teaches, fact_id, line) AS unit
+    SELECT *, bool_or(is_kept) OVER same_words AS looks_kept, if($teaches, fact_id, line) AS unit
     FROM candidates
-    WINDOW look AS (PARTITION BY line, head_span, relation_id, tail_span, qualifier_id, value_span)
-    QUALIFY row_number() OVER (look ORDER BY is_judged DESC, is_first DESC, fact_id) = 1
+    WINDOW same_words AS (PARTITION BY line, head_span, relation_id, tail_span, qualifier_id, value_span)
+    QUALIFY row_number() OVER (same_words ORDER BY is_judged DESC, is_first DESC, fact_id) = 1
 ),
 -- What someone has begun stays in the sample, whatever its size and seed are now.
 drawn AS (
     SELECT unit, bool_or(is_judged OR line IN (SELECT unnest($read::VARCHAR[]))) AS is_begun,
-        min(if($teaches, md5($seed || ':' || fact_id), shuffle)) AS turn
+        min(if($teaches, md5($seed || ':' || fact_id), shuffle)) AS position
     FROM asked
     GROUP BY unit
     HAVING is_begun OR $teaches OR bool_or(has_known_labels)
-    QUALIFY is_begun OR row_number() OVER (ORDER BY is_begun DESC, turn, unit) <= $size
+    QUALIFY is_begun OR row_number() OVER (ORDER BY is_begun DESC, position, unit) <= $size
 ),
 mentioned AS (
     -- Words that are both a year and a number are taken for the year.
@@ -46,4 +46,4 @@ SELECT
     )
 FROM asked JOIN drawn USING (unit) JOIN mentioned USING (sentence_id)
 GROUP BY line
-ORDER BY min(turn)
+ORDER BY min(position)

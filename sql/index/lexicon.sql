@@ -9,13 +9,21 @@ WITH mentionable AS (
 ),
 meant AS (
     SELECT head_id AS item_id, relations.meaning AS relation, tails.meaning AS tail
-    FROM edges JOIN meanings AS relations ON relations.id = relation_id LEFT JOIN meanings AS tails ON tails.id = tail_id
+    FROM edges
+    JOIN meanings AS relations ON relations.id = relation_id
+    LEFT JOIN meanings AS tails ON tails.id = tail_id
 ),
 genders AS (
-    SELECT item_id, min(tail) AS gender FROM meant WHERE relation = 'gender' AND tail IN ('male', 'female') GROUP BY item_id
+    SELECT item_id, min(tail) AS gender
+    FROM meant
+    WHERE relation = 'gender' AND tail IN ('male', 'female')
+    GROUP BY item_id
 ),
 types AS (
-    SELECT item_id, bool_or(tail IS NOT DISTINCT FROM 'human') AS is_human FROM meant WHERE relation = 'type' GROUP BY item_id
+    SELECT item_id, bool_or(tail IS NOT DISTINCT FROM 'human') AS is_human
+    FROM meant
+    WHERE relation = 'type'
+    GROUP BY item_id
 )
 SELECT item_id, title, name, aliases, born, died, gender, is_human
 FROM items

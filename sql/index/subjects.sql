@@ -7,12 +7,13 @@ WITH written AS (
 names AS (
     SELECT item_id, name, 3 AS rank FROM items UNION ALL SELECT item_id, unnest(aliases), 5 FROM items
 ),
+-- The lowest rank wins: an id, a title, a name as it is spelt and then in any case, and an alias likewise.
 fitting AS (
     SELECT subject, item_id, 0 AS rank FROM written JOIN items ON item_id = subject
     UNION ALL
     SELECT title, item_id, 1 FROM titles SEMI JOIN pages ON titles.title = subject
     UNION ALL
-    SELECT subject, item_id, rank - (name = subject)::INTEGER FROM written JOIN names ON lower(name) = lower(subject)
+    SELECT subject, item_id, if(name = subject, rank - 1, rank) FROM written JOIN names ON lower(name) = lower(subject)
 ),
 chosen AS (
     SELECT subject, if(count(DISTINCT item_id) = 1, min(item_id), NULL) AS item_id

@@ -18,13 +18,13 @@ sitelinks AS (
     UNION ALL
     SELECT title, item_id, 0 FROM named
 ),
-once AS (
+one_hop AS (
     SELECT redirects.title, item_id, 1 AS hops FROM redirects JOIN sitelinks ON sitelinks.title = target
 ),
-twice AS (
-    SELECT redirects.title, item_id, 2 AS hops FROM redirects JOIN once ON once.title = target
+two_hops AS (
+    SELECT redirects.title, item_id, 2 AS hops FROM redirects JOIN one_hop ON one_hop.title = target
 )
 SELECT title, item_id
-FROM (FROM sitelinks UNION ALL FROM once UNION ALL FROM twice)
+FROM (FROM sitelinks UNION ALL FROM one_hop UNION ALL FROM two_hops)
 QUALIFY row_number() OVER (PARTITION BY title ORDER BY hops, item_id) = 1
 ORDER BY title

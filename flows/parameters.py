@@ -48,7 +48,7 @@ def from_form(name: str, value: object, fields: Fields) -> object:
     """
     is_list = name in fields and get_origin(fields[name].annotation) is list
     if is_list and isinstance(value, list):
-        items = []
+        items: list[object] = []
         for item in value:
             items += _lines(item) if _is_text(item) else [item]
         return items

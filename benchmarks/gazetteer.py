@@ -26,6 +26,7 @@ from hyperred_build.engine.database import connect
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.tables import TableFile, Tables
 from hyperred_build.mentions.names.gazetteer import Gazetteer
+from hyperred_build.mentions.names.linker import NameLinker
 from hyperred_build.records.documents import Document
 
 NAMES = 1_000_000
@@ -60,7 +61,7 @@ def write_names(work: Path) -> None:
         pq.write_table(pa.table(columns), work / f"{name}.parquet", row_group_size=100_000)
 
 
-def link(work: Path, linker: Gazetteer) -> None:
+def link(work: Path, gazetteer: Gazetteer) -> None:
     """Link two batches, in a process that does nothing else."""
     tables = Tables({name: [TableFile(work / f"{name}.parquet", "")] for name in Gazetteer.reads})
     connected = partial(connect, tables, spill=work / "spill", threads=1, memory=3_000_000_000)
@@ -68,7 +69,9 @@ def link(work: Path, linker: Gazetteer) -> None:
     for batch in ("first", "second"):
         documents = [Document("", f"They met {name} in 2001.") for name in names]
         with measured() as cost:
-            found = sum(map(len, linker.link(documents, Context(BuildFolder(work), Counter(), connected))))
+            found = sum(
+                map(len, NameLinker(gazetteer).link(documents, Context(BuildFolder(work), Counter(), connected)))
+            )
         show(f"The {batch} batch of {len(names):,} documents", f"{found:,} links in {cost.cpu:.1f} s of CPU")
     status = Path("/proc/self/status").read_text()
     show(f"Peak memory with {NAMES:,} names", f"{int(status.partition('VmHWM:')[2].split()[0]) * 1024 / 1e9:.2f} GB")

@@ -18,8 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from hyperred_build.engine.errors import Skip
-from hyperred_build.mentions.names.embedded import added_to
-from hyperred_build.mentions.names.names import link_names
+from hyperred_build.mentions.names.linker import added_to, link_names
 from hyperred_build.mentions.references.pronouns import resolve_pronouns
 from hyperred_build.mentions.services.chains import Chains, chained_pronouns, filled_in, tokenised
 from hyperred_build.mentions.services.corenlp import CoreNLP

@@ -8,10 +8,10 @@ from itertools import combinations
 from hyperred.extraction.graph import Excerpt, Label
 from hyperred.extraction.parts import Reading
 from hyperred.extraction.rows import Prediction
-from hyperred.extraction.strangers import is_a_stranger
 from hyperred.extraction.terms import Fact
 from hyperred_build.engine.errors import Skip
 from hyperred_build.english.proper import FUNCTION_WORDS
+from hyperred_build.mentions.names.unlinked import is_unlinked
 from hyperred_build.mentions.references.pronouns import PRONOUN
 from hyperred_build.records.documents import Document
 from hyperred_build.records.rows import MentionRow
@@ -81,7 +81,7 @@ def for_the_verifier(
 
 def _names_nothing(mention: MentionRow) -> bool:
     is_a_word = mention.text.lower() in FUNCTION_WORDS and not PRONOUN.fullmatch(mention.text)
-    return is_a_stranger(mention.value) and (is_a_word or not any(map(str.isalnum, mention.text)))
+    return is_unlinked(mention.value) and (is_a_word or not any(map(str.isalnum, mention.text)))
 
 
 def _placed(mention: MentionRow) -> verifiers.Placed:

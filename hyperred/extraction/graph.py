@@ -49,19 +49,20 @@ class Excerpt:
         self.held: dict[str, list[Held]] = {}
         for item, life, held in connection.execute(sql("extract/linked")).fetchall():
             self.items.append(KnownItem(*item))
-            self.lives[item[0]], self.held[item[0]] = life, [Held(*each) for each in held]
+            self.lives[item[0]], self.held[item[0]] = life, [Held(*statement) for statement in held]
         labels = (Label(*row) for row in connection.execute("FROM labels").fetchall())
         self._labels = {label.name: label if has_ids else label._replace(id=None) for label in labels}
 
     def label(self, name: str) -> Label:
-        """Where the graph does not tell, go by the usual names of Wikidata's properties."""
+        """Return a model's label. Where the graph does not tell, go by the usual names of Wikidata's properties."""
         if name not in self._labels:
             self._labels[name] = Label(name, None, equivalent_properties({name: [name]}).get(name), [name], None)
         label = self._labels[name]
-        usual: Kind | None = (
-            "time" if label.wikidata_id in DATES else "quantity" if label.wikidata_id in NUMBERS else None
-        )
-        return label._replace(kind=label.kind or usual)
+        if not label.kind and label.wikidata_id in DATES:
+            return label._replace(kind="time")
+        if not label.kind and label.wikidata_id in NUMBERS:
+            return label._replace(kind="quantity")
+        return label
 
 
 @dataclass(frozen=True)

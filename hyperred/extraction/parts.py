@@ -4,16 +4,18 @@ from collections.abc import Iterable, Sequence
 
 from hyperred.extraction.graph import Held, Label
 from hyperred.extraction.rows import Prediction
-from hyperred.extraction.strangers import is_a_stranger, stranger_id
 from hyperred_build.engine.errors import Skip
 from hyperred_build.english.proper import TITLES
+from hyperred_build.english.rules import pattern
 from hyperred_build.english.units import ONE
+from hyperred_build.mentions.names.fuzzy import FUZZY
+from hyperred_build.mentions.names.unlinked import is_unlinked, unlinked_id
 from hyperred_build.records.rows import Extent, Kind, MentionRow, SentenceRow
 
 _SURE_FROM = 0.9
 """The closeness from which a name in other words is linked though no statement bears it out."""
 
-_MARGINS = frozenset({"the", "a", "an", '"', "“", "”", "'", "’", "(", ")", ",", "."})
+_MARGIN = pattern("margins_of_a_name")
 
 
 class Reading:
@@ -23,20 +25,24 @@ class Reading:
         self.sentence, self.tokens, self.mentions = sentence, sentence.tokens, mentions
 
     def head(self, prediction: Prediction) -> MentionRow:
-        """A model may take "Senator Orr" for the name."""
+        """Return the head's mention. A model may take "Senator Orr" for the name."""
         start, stop = prediction.head
         titled = (at + 1 for at in range(start, stop - 1) if self.tokens[at].lower() in TITLES)
         readings = [self._item(Extent(first, stop), ()) for first in (start, *titled)]
-        return next((each for each in readings if each in self.mentions), readings[0])
+        return next((mention for mention in readings if mention in self.mentions), readings[0])
 
     def tail(self, prediction: Prediction, relation: Label, held: Sequence[Held]) -> MentionRow:
-        """A statement bears out a name in other words only if the sentence has one of its values too."""
-        of_relation = [each for each in held if each.relation_id == relation.id]
-        borne_out = {each.tail_id for each in of_relation if self._has(each.value)}
-        return self._part(prediction.tail, relation, borne_out, {each.tail_id for each in of_relation})
+        """Return the tail's mention. A statement bears out a fuzzy match only if the sentence has a value of it too."""
+        of_relation = [statement for statement in held if statement.relation_id == relation.id]
+        borne_out = {statement.tail_id for statement in of_relation if self._has(statement.value)}
+        return self._part(prediction.tail, relation, borne_out, {statement.tail_id for statement in of_relation})
 
     def value(self, prediction: Prediction, qualifier: Label, tail: MentionRow, held: Sequence[Held]) -> MentionRow:
-        values = {each.value for each in held if (each.tail_id, each.qualifier_id) == (tail.value, qualifier.id)}
+        values = {
+            statement.value
+            for statement in held
+            if (statement.tail_id, statement.qualifier_id) == (tail.value, qualifier.id)
+        }
         return self._part(prediction.value, qualifier, values)
 
     def _part(self, span: Extent, label: Label, borne_out: Iterable[str], likely: Iterable[str] = ()) -> MentionRow:
@@ -45,45 +51,46 @@ class Reading:
             number = self._literal(span, "quantity", label)
             return number._replace(kind=kind) if number else self._words(span, kind)
         if kind in ("time", "quantity"):
-            if literal := self._literal(span, kind, label):
+            literal = self._literal(span, kind, label)
+            if literal:
                 return literal
             raise Skip(f"words that are no {'date' if kind == 'time' else 'amount'}")
         item = self._item(span, borne_out, likely)
-        if kind is None and is_a_stranger(item.value):
+        if kind is None and is_unlinked(item.value):
             literal = self._literal(span, "time", label) or self._literal(span, "quantity", label)
             if literal and 2 * _shared(literal, span) > span.stop - span.start:
                 return literal
         return item
 
     def _literal(self, span: Extent, kind: Kind, label: Label) -> MentionRow | None:
-        """Of a range take the end that is meant, of a date all of it, and a percentage as it is written."""
+        """Return a date or a number: of a range the end that is meant, all of a date, and a percentage as written."""
         return max(
             (mention for mention in self.mentions if mention.kind == kind and _shared(mention, span)),
-            key=lambda each: (
-                each.role == label.bound,
-                _shared(each, span),
-                bool({*each.units} - {ONE}),
-                len(each.value),
+            key=lambda mention: (
+                mention.role == label.bound,
+                _shared(mention, span),
+                bool({*mention.units} - {ONE}),
+                len(mention.value),
             ),
             default=None,
         )
 
     def _item(self, span: Extent, borne_out: Iterable[str], likely: Iterable[str] = ()) -> MentionRow:
         core = self._core(span)
-        fitting = [each for each in self.mentions if each.kind == "item" and self._fits(each, core)]
-        linked = [each for each in fitting if not is_a_stranger(each.value)]
-        linked = [each for each in linked if self._core(each) == core] or linked
-        certain = [each for each in linked if each.source != "loose"]
+        fitting = [mention for mention in self.mentions if mention.kind == "item" and self._fits(mention, core)]
+        linked = [mention for mention in fitting if not is_unlinked(mention.value)]
+        linked = [mention for mention in linked if self._core(mention) == core] or linked
+        certain = [mention for mention in linked if mention.source != FUZZY]
         for rivals in (
-            [each for each in linked if each.value in borne_out],
-            [each for each in certain if each.value in likely],
+            [mention for mention in linked if mention.value in borne_out],
+            [mention for mention in certain if mention.value in likely],
             certain,
-            [each for each in linked if each.closeness >= _SURE_FROM],
+            [mention for mention in linked if mention.closeness >= _SURE_FROM],
         ):
-            best = max(rivals, key=lambda each: each.closeness, default=None)
-            if best and all(each.value == best.value or each.closeness < best.closeness for each in rivals):
+            best = max(rivals, key=lambda mention: mention.closeness, default=None)
+            if best and all(mention.value == best.value or mention.closeness < best.closeness for mention in rivals):
                 return best
-        return next((each for each in fitting if is_a_stranger(each.value)), None) or self._words(core, "item")
+        return next((mention for mention in fitting if is_unlinked(mention.value)), None) or self._words(core, "item")
 
     def _fits(self, mention: MentionRow, core: Extent) -> bool:
         """A model often stops short of a name's end. Words that go beyond it may well name something else."""
@@ -94,22 +101,22 @@ class Reading:
         start, stop = span.start, span.stop
         if stop - start > 2 and self.tokens[stop - 1] == "s" and self.tokens[stop - 2] in "'’":
             stop -= 2
-        while stop - start > 1 and self.tokens[start] in _MARGINS:
+        while stop - start > 1 and _MARGIN.fullmatch(self.tokens[start]):
             start += 1
-        while stop - start > 1 and self.tokens[stop - 1] in _MARGINS - {")", "."}:
+        while stop - start > 1 and _MARGIN.fullmatch(self.tokens[stop - 1]) and self.tokens[stop - 1] not in ").":
             stop -= 1
         return Extent(start, stop)
 
     def _has(self, value: str) -> bool:
         return any(
-            each.value == value
-            or (each.kind == "time" and (value.startswith(each.value) or each.value.startswith(value)))
-            for each in self.mentions
+            mention.value == value
+            or (mention.kind == "time" and (value.startswith(mention.value) or mention.value.startswith(value)))
+            for mention in self.mentions
         )
 
     def _words(self, span: Extent, kind: Kind) -> MentionRow:
         text = " ".join(self.tokens[span.start : span.stop])
-        return MentionRow("", *span, text, kind, stranger_id(text), None, "model", 1.0, [], None, None, None)
+        return MentionRow("", *span, text, kind, unlinked_id(text), None, "model", 1.0, [], None, None, None)
 
 
 def _shared(mention: MentionRow, span: Extent) -> int:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from cubere.text import token_spans
 from hyperred.extraction.facts import for_the_verifier, is_anothers, linked
 from hyperred.extraction.graph import Excerpt
+from hyperred.extraction.keys import is_a_name, is_a_new_name, unlinked_key
 from hyperred.extraction.parts import Reading
 from hyperred.extraction.rows import Meaning, Prediction, Property, Qualified, Resolved
 from hyperred.extraction.sources import Offsets
-from hyperred.extraction.strangers import is_a_name, is_a_stranger, is_surely_a_stranger, unlinked_key, with_strangers
 from hyperred.extraction.terms import Fact, statements
 from hyperred_build.engine.collaborator import Context
 from hyperred_build.engine.progress import TimeLeft
@@ -18,6 +18,8 @@ from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
 from hyperred_build.mentions.amounts import likely_units
 from hyperred_build.mentions.literals import find_literals
+from hyperred_build.mentions.names.fuzzy import FUZZY
+from hyperred_build.mentions.names.unlinked import is_unlinked, with_unlinked
 from hyperred_build.mentions.sentences import sentence_rows
 from hyperred_build.mentions.stages import read_documents
 from hyperred_build.records.documents import Coreference, Document, Mention
@@ -72,7 +74,7 @@ class Resolve(TableStage):
                     _meaning(mention, sentence, document, offsets)
                     for mention in (first.head, first.tail, *(fact.value for fact in facts))
                 )
-                head = head._replace(is_named=bool(head.value) or is_surely_a_stranger(head.name, document))
+                head = head._replace(is_named=bool(head.value) or is_a_new_name(head.name, document))
                 relation, *qualifiers = (
                     Property(label.id, label.name) for label in (first.relation, *(fact.qualifier for fact in facts))
                 )
@@ -87,7 +89,7 @@ class Resolve(TableStage):
         """As in a build, a name in other words is too doubtful for a pronoun to rest on."""
         by_id = {document.id: document for document in documents}
         certain: dict[str, list[Mention]] = defaultdict(list)
-        loose: dict[str, list[Mention]] = defaultdict(list)
+        fuzzy: dict[str, list[Mention]] = defaultdict(list)
         for link in inputs.rows("links"):
             if not (document := by_id.get(link["document_id"])):
                 continue  # the model found nothing in it
@@ -95,11 +97,11 @@ class Resolve(TableStage):
                 link["start"], link["stop"], "item", link["item_id"], link["source"], None, link["closeness"]
             )
             name = _doubting_categories(name, document)
-            (loose if name.source == "loose" else certain)[document.id].append(name)
-        widened = [with_strangers(document, certain[document.id]) for document in documents]
+            (fuzzy if name.source == FUZZY else certain)[document.id].append(name)
+        widened = [with_unlinked(document, certain[document.id]) for document in documents]
         referring = self.coreference.resolve([each for each, _ in widened], [names for _, names in widened], context)
         for (document, names), pronouns in zip(widened, referring, strict=True):
-            yield document, [*names, *loose[document.id], *pronouns, *find_literals(document)]
+            yield document, [*names, *fuzzy[document.id], *pronouns, *find_literals(document)]
 
     def _statements(
         self,
@@ -139,7 +141,7 @@ def _doubting_categories(name: Mention, document: Document) -> Mention:
     """The graph may know "Best Actor" as one prize's alias, but every ceremony has such a prize."""
     words, whole = document.text[name.start : name.stop], document.item(name.value).name or ""
     if name.source != "link" and whole.endswith(f" for {words}"):
-        return name._replace(source="loose", closeness=len(words) / len(whole))
+        return name._replace(source=FUZZY, closeness=len(words) / len(whole))
     return name
 
 
@@ -157,11 +159,11 @@ def _meaning(mention: MentionRow, sentence: SentenceRow, document: Document, off
     spans = token_spans(sentence.text)
     left, right = spans[mention.start][0], spans[mention.stop - 1][1]
     words, (start, end) = sentence.text[left:right], offsets.of(sentence.start + left, sentence.start + right)
-    value: str | None = words if is_a_stranger(mention.value) else mention.value
+    value: str | None = words if is_unlinked(mention.value) else mention.value
     name, key = value or words, None
     if mention.kind == "item":
         item = document.item(mention.value)
-        value, name = None if is_a_stranger(mention.value) else value, item.name or item.title or words
+        value, name = None if is_unlinked(mention.value) else value, item.name or item.title or words
         key = value or unlinked_key(name, sentence.start + left, document)
     is_named = bool(value) or is_a_name(name)
     numeric = mention.units, mention.rounds_from, mention.rounds_to, likely_units(mention.units, document.text)

@@ -17,12 +17,15 @@ _MOST_WORDS = 20
 _SLIGHT = 0.25
 
 
-@lru_cache(maxsize=200_000)
-def folded(word: str) -> str:
-    """Return a word without its case and accents, in one spelling."""
-    if not word.isascii():
-        word = "".join(letter for letter in unicodedata.normalize("NFKD", word) if not unicodedata.combining(letter))
-    return pattern("variable_letters").sub("", word.casefold())
+def folded_text(text: str) -> str:
+    """Return words without their case, accents and stops, in one spelling."""
+    if not text.isascii():
+        text = pattern("accent").sub("", unicodedata.normalize("NFKD", text))
+    return pattern("variable_letters").sub("", text.casefold())
+
+
+folded = lru_cache(maxsize=200_000)(folded_text)
+"""The same for one word, remembered."""
 
 
 @lru_cache(maxsize=200_000)

@@ -5,8 +5,8 @@ from typing import Any
 from hyperred_build.dataset.selection import Select
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.stage import Stage
-from hyperred_build.mentions.names.embedded import Embedded
 from hyperred_build.mentions.names.gazetteer import Gazetteer
+from hyperred_build.mentions.names.linker import NameLinker
 from hyperred_build.mentions.references.pronouns import NoCoreference, Rules
 from hyperred_build.mentions.references.topics import Topics
 from hyperred_build.mentions.services.chains import ModelCoreference
@@ -75,11 +75,11 @@ def linker(settings: Settings) -> Linker:
     if isinstance(settings.linker, OwnClass):
         return OwnLinker(settings.linker)
     if settings.linker == "embedded":
-        return Embedded()
+        return NameLinker()
     if settings.linker == "gazetteer":
-        return Gazetteer()
+        return NameLinker(Gazetteer())
     spotlight = SpotlightLinker(Spotlight(settings.spotlight_url, settings.service_requests))
-    return spotlight if settings.linker == "spotlight-only" else Embedded(then=spotlight)
+    return spotlight if settings.linker == "spotlight-only" else NameLinker(then=spotlight)
 
 
 def coreference(settings: Settings) -> Coreference:

@@ -38,6 +38,10 @@ class Mention(NamedTuple):
     rounds: tuple[float, float] | None = None  # the least and the greatest amount that a rounded figure can stand for
     period: int | None = None  # where the range starts of which a date is one end
 
+    @property
+    def span(self) -> Span:
+        return self.start, self.stop
+
 
 class KnownItem(NamedTuple):
     """What the graph says of an item that a document may mention."""
@@ -55,6 +59,10 @@ class EditorLink(NamedTuple):
     start: int
     stop: int
     item_id: str | None  # None if the page that it points to has no item
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.stop
 
 
 @dataclass

@@ -7,6 +7,7 @@ import duckdb
 
 from hyperred_build.engine.collaborator import Context
 from hyperred_build.mentions.names.gazetteer import Gazetteer
+from hyperred_build.mentions.names.linker import NameLinker
 from hyperred_build.mentions.references.topics import Topics
 from hyperred_build.records.documents import Document, KnownItem
 
@@ -37,7 +38,7 @@ class Graph:
         yield self.database
 
     def names(self, document, linker=None):
-        [named] = (linker or Gazetteer()).link([document], Context(None, self.dropped, self.connect))
+        [named] = NameLinker(linker or Gazetteer()).link([document], Context(None, self.dropped, self.connect))
         return named
 
     def linked(self, text, title="doc-1", subject=None, linker=None):

@@ -2,9 +2,11 @@
 
 import pytest
 
+from hyperred_build.engine.collaborator import Context
 from hyperred_build.mentions.names import gazetteer
 from hyperred_build.mentions.names.gazetteer import Gazetteer
-from hyperred_build.records.documents import KnownItem
+from hyperred_build.mentions.names.unlinked import unlinked_id, with_unlinked
+from hyperred_build.records.documents import Document, EditorLink, KnownItem
 from tests.pipeline.plain import Graph
 
 ACME, ADA, BANK, CHIEF = "Acme Holdings Ltd", "Ada Orr", "Vey Savings Bank", "Chief Executive Officer"
@@ -103,3 +105,33 @@ def test_the_automaton_is_kept_until_the_names_change():
     assert Graph("Orby").linked("Orby and Brill") == ["Orby"]
     assert list(gazetteer._held.values()) == [held]
     assert Graph("Brill").linked("Orby and Brill") == ["Brill"]
+
+
+def test_a_name_that_thousands_bear_is_one_candidate_and_is_settled_by_its_sentence():
+    graph = Graph("Acme", CHIEF, ties=[("smith-7", "Acme"), ("smith-7", CHIEF)])
+    graph.database.execute(
+        "INSERT INTO lexicon (item_id, name, aliases) SELECT 'smith-' || range, 'John Smith', [] FROM range(5000)"
+    )
+    text = "John Smith joined Acme as chief executive officer."
+    [lookup] = Gazetteer().look_up([Document("doc-1", text)], Context(None, graph.dropped, graph.connect))
+    assert [len(candidate.item_ids) for candidate in lookup.candidates] == [5000, 1, 1]
+    assert graph.linked(text) == ["John Smith=smith-7", "Acme", f"chief executive officer={CHIEF}"]
+
+
+def test_an_editors_link_is_evidence():
+    graph = Graph(KnownItem("one", name="Tom Lee"), KnownItem("two", name="Tom Lee"))
+    document = Document("doc-1", "He met Thomas. Tom Lee left.", links=[EditorLink(7, 13, "two")])
+    assert [(name.value, name.source) for name in graph.names(document)] == [("two", "link"), ("two", "repeat")]
+
+
+def test_names_that_the_graph_lacks_are_unlinked_mentions(graph):
+    document = Document(
+        "doc-1", "Built in Orby, it hired Mayor Ines Marr from Osk Steel. Later Marr met a Danish cook."
+    )
+    _, mentions = with_unlinked(document, graph.names(document))
+    assert [(document.text[name.start : name.stop], name.value) for name in mentions] == [
+        ("Orby", "Orby"),
+        ("Ines Marr", unlinked_id("Ines Marr")),
+        ("Osk Steel", unlinked_id("Osk Steel")),
+        ("Marr", unlinked_id("Ines Marr")),
+    ]

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from hyperred_build.mentions.names.names import link_names
+from hyperred_build.mentions.names.linker import link_names
 from hyperred_build.mentions.references.pronouns import resolve_pronouns
 from hyperred_build.mentions.sentences import sentence_rows
 from hyperred_build.records.documents import Document, EditorLink, KnownItem, Mention
@@ -47,6 +47,8 @@ def worded(article, mentions):
         ("She left the [[University of Orby]].", ["University of Orby=University of Orby"]),
         ("She left the University of Orby for Orby Town, ob and Orbyton.", []),
         ("She won the Orby Prize for physics.", ["Orby Prize for physics=Orby Prize"]),
+        ("She left Órby, and won the Orby prize in physics.", ["Órby=Orby", "Orby prize in physics=Orby Prize"]),
+        ("She ruled.\n\nHer son is [[Tom Orr|Tom Vey]]. Vey left.", ["Tom Vey=Tom Orr", "Vey=Ada Vey"]),
         ("She is the [[Orby Assembly|Orby delegate]].", ["Orby delegate=Orby Assembly", "Orby delegate=delegate"]),
         (
             "She won the [[A|1950 Orby Prize in Physics]].",
@@ -154,6 +156,7 @@ def test_without_a_type_the_wording_tells_a_person(title, text, expected):
     ("title", "wikitext", "expected"),
     [
         ("Ada Santos Vey", "Ada Santos Vey (born 1950) is a judge. Santos Vey left.", ["Ada Santos Vey", "Santos Vey"]),
+        ("Ada King", "Ada King (born 1950) is a judge. King left.", ["Ada King", "King"]),
         ("Orby Mill Union", "'''Orby Mill Union''' (OMU) is a union. The OMU left.", ["Orby Mill Union", "OMU", "OMU"]),
     ],
 )

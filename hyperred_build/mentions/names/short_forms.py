@@ -1,16 +1,17 @@
 """What an item is called once it has been named: "Orr", "Acme", or the initials that followed its name in brackets."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from cubere.text import Span
-from hyperred_build.english.names import WORD, folded
+from hyperred_build.english.names import folded
 from hyperred_build.english.proper import (
     ORDINARY,
-    PERSONAL_NAME,
     TITLES,
     is_a_firm,
     is_a_person,
@@ -19,105 +20,160 @@ from hyperred_build.english.proper import (
     surnames,
 )
 from hyperred_build.english.rules import pattern
+from hyperred_build.mentions.names.matching import Words
 from hyperred_build.mentions.names.spelling import Spelling
 from hyperred_build.records.documents import Coverage, Document, KnownItem, Mention
 
-_IN_BRACKETS = re.compile(
-    r"\.? \((?:(?:the|hereafter|abbreviated|or),? )*(?:[\"“]([A-Z][\w &-]{1,30})[\"”]|([A-Z][\w&]+))[),;]"
-)
-_BEFORE_A_PLACE = pattern("before_a_place")
-_BEFORE_NO_PERSON = re.compile(r"\b(?:[Ii]n|[Nn]ear|[Tt]he|St\.?|Saint) \Z")
+NAMESAKE = ""
+"""Stands among a short form's bearers for a person whom the graph lacks."""
+
 _NO_NAME = ORDINARY | TITLES
-_MOST_WORDS, _MOST_NAMINGS = 4, 50
+_MOST_NAMINGS = 50
 
 
 class ShortForm(NamedTuple):
     span: Span
-    bearers: list[str | None]  # who may be meant. None is a namesake whom the graph lacks
+    bearers: frozenset[str]
     is_personal: bool
 
 
 class _Naming(NamedTuple):
+    """A full name, from which on a short form can stand for its item."""
+
     start: int
-    item_id: str | None
+    item_id: str
     is_personal: bool
 
 
-def short_forms(document: Document, named: Sequence[Mention], subject: str | None = None) -> Iterator[ShortForm]:
+def short_forms(document: Document, words: Words, named: Sequence[Mention], subject: str | None) -> Iterator[ShortForm]:
     """Yield each short form with those who were named before it: in its own paragraph, or failing that anywhere.
 
-    The subject counts as named from the start. An item that the document does not know goes by its mention's words.
+    The subject counts as named in every paragraph. An item that the document does not know goes by its mention's words.
+    The named mentions must be in order.
     """
-    text, spelling = document.text, Spelling(document.text)
-    known = Coverage(len(text), [name[:2] for name in named])
-    namings: dict[str, list[_Naming]] = defaultdict(list)
-    for name in [*([Mention(0, 0, "item", subject, "subject")] if subject else []), *named]:
-        item = document.item(name.value)
-        item = item if labels_of(item) else item._replace(name=text[name.start : name.stop])
-        for form, is_personal in _forms(item, text, name):
-            # After "Ada Orr", the word "Orr" brings in nothing new, though the graph has a film of that name.
-            if not (form == text[name.start : name.stop] and any(each.is_personal for each in namings[form])):
-                namings[form].append(_Naming(name.start, name.value, is_personal))
-    for stranger in PERSONAL_NAME.finditer(text) if namings else ():
-        *given, last = pattern("possessive").sub("", stranger[0]).split()
-        is_a_word = folded(given[-1]) in _NO_NAME and "." not in given[-1]
-        is_named = known.at[stranger.start() + len(" ".join(given)) + 1] or is_a_word
-        if last in namings and not is_named and not spelling.may_be_a_common_word(stranger.start(), " ".join(given)):
-            namings[last].append(_Naming(stranger.start(), None, True))
-    for each in namings.values():
-        each.sort(key=lambda naming: naming.start)
+    text = document.text
+    namings = _namings(document, [Mention(0, 0, "item", subject, "subject"), *named] if subject else named)
+    known = Coverage(len(text), [name.span for name in named])
+    marked = {name.span for name in named if name.source in ("link", "bold")}
+    spans = [span for span in words.spelt_as(namings) if known.around(span) <= {span} and span not in marked]
+    if not spans:
+        return
+    spelling = Spelling(text)
+    for surname, start in _namesakes(words, spelling, known, namings):
+        insort(namings[surname], _Naming(start, NAMESAKE, is_personal=True), key=attrgetter("start"))
 
-    for span in _occurrences(text, namings):
-        start, stop = span
-        if not known.around(span) <= {span}:
-            continue
+    paragraphs = [0, *(line_break.start() for line_break in re.finditer("\n", text))]
+    for start, stop in spans:
         listed = namings[text[start:stop]]
-        until = bisect_left(listed, max(start, 1), key=lambda naming: naming.start)
-        paragraph = bisect_left(listed, text.rfind("\n", 0, start), key=lambda naming: naming.start)
-        recent = max(0, until - _MOST_NAMINGS)
-        earlier = listed[max(recent, paragraph) : until] or listed[recent:until]
+        earlier = _earlier(listed, start, paragraphs[bisect_right(paragraphs, start) - 1])
+        if listed[0].item_id == subject and listed[0].start == 0:
+            earlier = [listed[0], *earlier]
         is_personal = any(naming.is_personal for naming in earlier)
-        is_another_thing = (_BEFORE_NO_PERSON if is_personal else _BEFORE_A_PLACE).search(
-            text, max(0, start - 8), start
-        )
-        if is_another_thing and not text.startswith(("'s", "’s"), stop) and not text[start:stop].isupper():
+        if not earlier or _is_another_thing(text, start, stop, is_personal):
             continue
-        if earlier and not spelling.is_within_a_name(span, known, is_a_person=is_personal):
-            yield ShortForm(span, list(dict.fromkeys(naming.item_id for naming in earlier)), is_personal)
+        if not spelling.is_within_a_name((start, stop), known, is_a_person=is_personal):
+            yield ShortForm((start, stop), frozenset(naming.item_id for naming in earlier), is_personal)
 
 
-def _forms(item: KnownItem, text: str, name: Mention) -> Iterator[tuple[str, bool]]:
-    """Yield each short form, and whether it is a person's."""
-    written, person = text[name.start : name.stop], is_a_person(item)
+def _namings(document: Document, named: Sequence[Mention]) -> dict[str, list[_Naming]]:
+    """Return each short form of the named items, with where their names stand."""
+    namings = defaultdict(list)
+    personal = set()
+    for name in named:
+        written = document.text[name.start : name.stop]
+        if written.islower() and name.source == "link":
+            continue  # it describes its target without naming it
+        item = document.item(name.value)
+        forms = _forms(item if item.name or item.title else item._replace(name=written), written)
+        if written and (defined := _defined_after(document.text, name)):
+            forms[defined] = False
+        for form, is_personal in forms.items():
+            # After "Ada Orr", the word "Orr" brings in nothing new, though the graph has a film of that name.
+            if form != written or form not in personal:
+                namings[form].append(_Naming(name.start, name.value, is_personal))
+            if is_personal:
+                personal.add(form)
+    return namings
+
+
+def _forms(item: KnownItem, written: str) -> dict[str, bool]:
+    """Return an item's short forms, and whether each is a person's."""
+    person = is_a_person(item)
+    if item.title and person is None:
+        person = False  # Wikidata types nearly every person, and "Aston Villa" only looks like one
+    of_a_firm = person is None or (not person and is_a_firm(item))
+    labels = labels_of(item)
+    if person and " " in written:
+        labels.append(written)
     forms: dict[str, bool] = {}
-    for label in [*labels_of(item), *([written] if person and " " in written else [])]:
-        if not person:
-            forms |= dict.fromkeys(openings(label, of_a_firm=person is None or is_a_firm(item)), False)
-        if person is not False:
-            # The first word is a family name in much of Asia, and how monarchs are known.
-            forms |= dict.fromkeys((*surnames(label), *label.split()[: bool(person)]), True)
-    if written and (given := _IN_BRACKETS.match(text, name.stop)) and (given[1] or _abbreviates(given[2], written)):
-        forms[given[1] or given[2]] = False
-    for form, is_personal in forms.items():
-        is_ordinary = not form.isupper() and folded(form) in _NO_NAME
-        if len(form) > 1 and not form.islower() and not is_ordinary and not form.isdigit():
-            yield form, is_personal
+    for label in labels:
+        forms |= _forms_of_a_name(label, person, of_a_firm)
+    return forms
+
+
+@lru_cache(maxsize=20_000)
+def _forms_of_a_name(name: str, person: bool | None, of_a_firm: bool) -> Mapping[str, bool]:
+    forms: dict[str, bool] = {}
+    if not person:
+        forms |= dict.fromkeys(openings(name, of_a_firm=of_a_firm), False)
+    if person is not False:
+        forms |= dict.fromkeys(surnames(name), True)
+    if person:  # The first word is a family name in much of Asia, and how monarchs are known.
+        forms[name.partition(" ")[0]] = True
+    surname = next(surnames(name)) if person else ""  # which may be a title too, as "King" is
+    return {
+        form: is_personal
+        for form, is_personal in forms.items()
+        if _can_be_a_name(form) or (form == surname and folded(form) in TITLES)
+    }
+
+
+def _can_be_a_name(form: str) -> bool:
+    is_ordinary = not form.isupper() and folded(form) in _NO_NAME
+    return len(form) > 1 and not (form.islower() or form.isdigit() or is_ordinary)
+
+
+def _defined_after(text: str, name: Mention) -> str | None:
+    """Return the quoted name or the initials that follow a name in brackets."""
+    given = pattern("short_form_in_brackets").match(text, name.stop)
+    if not given:
+        return None
+    if given["quoted"]:
+        return given["quoted"] if _can_be_a_name(given["quoted"]) else None
+    return given["initials"] if _abbreviates(given["initials"], text[name.start : name.stop]) else None
 
 
 def _abbreviates(short: str, name: str) -> bool:
     """Tell "OSB" after "Orby Savings Bank" from "UK": its letters are the name's, in order, from the first on."""
     letters = iter(name.lower())
-    is_initials = sum(map(str.isupper, short)) > 1 and short[0] == name.removeprefix("The ")[0].upper()
+    is_initials = sum(map(str.isupper, short)) > 1 and short[0] == name.removeprefix("The ")[:1].upper()
     return is_initials and all(letter in letters for letter in short.lower() if letter.isalpha())
 
 
-def _occurrences(text: str, forms: dict[str, list[_Naming]]) -> Iterator[Span]:
-    """Yield the longest form at each word, and none within it."""
-    words, reached = list(WORD.finditer(text)), 0
-    firsts = {word[0] for form in forms if (word := WORD.match(form))}
-    for number, word in enumerate(words):
-        if word[0] in firsts and word.start() >= reached:
-            stops = (last.end() for last in reversed(words[number : number + _MOST_WORDS]))
-            if stop := next((stop for stop in stops if text[word.start() : stop] in forms), 0):
-                reached = stop
-                yield word.start(), stop
+def _namesakes(words: Words, spelling: Spelling, known: Coverage, forms: Container[str]) -> Iterator[tuple[str, int]]:
+    """Yield the surname and the start of each unlinked personal name that ends in one of the forms."""
+    for name in words.personal_names:
+        given, _, last = name[0].rpartition(" ")
+        surname, word_before = pattern("possessive").sub("", last), given.rpartition(" ")[2]
+        if surname not in forms or known.at[name.start() + len(given) + 1]:
+            continue
+        follows_no_name = folded(word_before) in _NO_NAME and "." not in word_before
+        if not follows_no_name and not spelling.may_be_a_common_word(name.start(), given):
+            yield surname, name.start()
+
+
+def _earlier(namings: Sequence[_Naming], start: int, paragraph_start: int) -> Sequence[_Naming]:
+    """Return the latest namings before a place: those of its paragraph, if it has any."""
+    until = bisect_left(namings, max(start, 1), key=attrgetter("start"))
+    recent = max(0, until - _MOST_NAMINGS)
+    in_the_paragraph = max(recent, bisect_left(namings, paragraph_start, key=attrgetter("start")))
+    return namings[in_the_paragraph:until] or namings[recent:until]
+
+
+def _is_another_thing(text: str, start: int, stop: int, is_personal: bool) -> bool:
+    """Tell "in Zingo" from the firm, and "the Orr equation" from the person."""
+    if pattern("possessive").match(text, stop) or text[start:stop].isupper():
+        return False
+    is_one_surname = is_personal and " " not in text[start:stop]
+    before = pattern("before_no_person") if is_one_surname else pattern("before_a_place")
+    return bool(before.search(text, max(0, start - 8), start))

@@ -1,117 +1,134 @@
 """Whether words that match a name are written as that name, and as no part of a longer one."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from cubere.text import Span
 from hyperred_build.english.names import WORD, folded, is_a_rank, opens_a_compound
-from hyperred_build.english.proper import BUSINESSES, INSTITUTIONS, LEGAL_FORMS, ORDINARY, TITLES
-from hyperred_build.mentions.names.automaton import Occurrence
+from hyperred_build.english.proper import INSTITUTIONS, LEGAL_FORMS, OF_A_THING, ORDINARY, TITLES
+from hyperred_build.english.rules import pattern, words
+from hyperred_build.mentions.names.matching import Match
 from hyperred_build.records.documents import Coverage
 
 Likeness = Literal["sure", "doubtful"]
-"""A doubtful name is linked only if a statement ties it to something else that the document names."""
+"""A doubtful name is linked only if the document gives another reason to expect its item."""
 
-_BREAKS = re.compile(r"[,;:!?()\[\]/|\"“”—\n\t]|(?<=\w{3})\. ")
-_A_CODE = re.compile(r"[A-Za-z]+(?:\d\w*|\+\+|#)")  # p53, C++
-_BEFORE_A_SUFFIX = re.compile(r",(?= \S{2,5}$)")  # Acme, Inc.
-_OPENS_A_SENTENCE = re.compile(r"(?:\A|[.!?:][\"”')]? +|\n[\W\d]*)[\"“(]?\Z")
-_WORD_BEFORE = re.compile(r"(?<![\w'’°])(?P<word>[^\W\d_]\w*)(?P<joint>[ -]|(?<=\b[A-Z])\. | of (?:the )?| & )\Z")
-_WORD_AFTER = re.compile(r"(?P<joint> of (?:the )?| & | (?:d[aeiou]|v[ao]n) |[ -])(?P<word>[^\W\d_]\w*)")
-_LEGAL_FORM = re.compile(r",? ((?:[A-Z]\.){2,3}|\w+)")
-_NO_NAME = re.compile(r"(?:ed|ing|ly|wards|^(?:Born|Built|Held|Known|Made|Set|Written))\Z")
-_OF_A_COUNTRY = ("an", "ish", "ese", "ch")
-_OF_A_PERSON = (*_OF_A_COUNTRY, "ist", "eer", "ect", "ant", "yst")
 _REACH = 50
+_NO_PART_OF_A_NAME = ORDINARY - words("function_words_in_names")
 
 
 class Spelling:
     def __init__(self, text: str) -> None:
         self.text = text
 
-    def likeness(self, found: Occurrence) -> Likeness | None:
-        """Allow "prime minister" for "Prime Minister", but not "milk" for "Milk", "us" for "US" or "Orby. Bank"."""
-        written, name = self.text[found.start : found.stop], found.name
-        words = [folded(word) for word in WORD.findall(written)]
-        is_common = all(word in ORDINARY or word.isdigit() for word in words)
-        if self.text.startswith(name, found.start) and _A_CODE.fullmatch(name):
+    def likeness(self, match: Match) -> Likeness | None:
+        """Return how surely a match is its name, or None if it is not."""
+        written = self.text[match.start : match.stop]
+        if self.text.startswith(match.name, match.start) and pattern("code_name").fullmatch(match.name):
             return "sure"
-        if len(written) < 2 or not _marks(_BEFORE_A_SUFFIX.sub("", written)) <= _marks(name):
+        likeness = _likeness(written, match.name, match.is_whole)
+        if likeness == "doubtful" and written[1:].islower() and opens_a_compound(self.text, match.stop):
             return None
-        if is_common and not (written == name and (name.isupper() or (len(words) > 1 and name.istitle()))):
-            return None
-        if name.isupper() and len(folded(name)) <= 4:
-            return "sure" if written.isupper() else None
-        if written.islower() or (len(words) > 1 and written[1:].islower() and written != name):
-            is_proper = not name.islower() and (len(words) == 1 or name.startswith(("The ", "A ", "An ")))
-            is_refused = (is_proper or len(written) < 4) and words[-1] not in TITLES
-            return None if is_refused or opens_a_compound(self.text, found.stop) else "doubtful"
-        if len(words) > 1:
-            return "doubtful" if is_common else "sure"
-        is_as_given = found.is_whole and not name.islower() and written.isupper() <= name.isupper()
-        return "sure" if is_as_given and not self.may_be_a_common_word(found.start, written) else "doubtful"
+        is_one_word = written.isalnum() and not written.isupper()
+        if likeness == "sure" and is_one_word and self.may_be_a_common_word(match.start, written):
+            return "doubtful"
+        return likeness
 
-    def completed(self, found: Occurrence) -> Span:
-        """Leave out "the". Take in a mark that ends the name, as in "Zingo!", or a legal form that it lacks."""
-        start = found.start + len("the ") * self.text.startswith("the ", found.start)
-        stop, last = found.stop, folded(found.name.rpartition(" ")[2])
-        form = _LEGAL_FORM.match(self.text, stop)
-        if form and folded(form[1]) in LEGAL_FORMS and last not in LEGAL_FORMS and form[1] not in ("spa", "co"):
-            return start, form.end() if form[1][0].isupper() or form[1] == "plc" else stop
-        marks = found.name[len(found.name.rstrip("!?)+#")) :]
-        return start, stop + len(marks) * self.text.startswith(marks, stop)
+    def completed(self, match: Match) -> Span:
+        """Return a match's span without "the", and with a mark that ends the name, or a legal form that it lacks."""
+        text, start, stop = self.text, match.start, match.stop
+        if text.startswith("the ", start):
+            start += len("the ")
+        following = pattern("word_after_a_comma").match(text, stop)
+        if following and _is_a_legal_form(following[1]) and folded(match.name.rpartition(" ")[2]) not in LEGAL_FORMS:
+            return start, following.end()
+        marks = match.name.removeprefix(match.name.rstrip("!?)+#"))
+        if text.startswith(marks, stop):
+            stop += len(marks)
+        return start, stop
 
     def may_be_a_common_word(self, start: int, word: str) -> bool:
         """Tell whether a word may owe its capital to the start of a sentence."""
-        is_first = _OPENS_A_SENTENCE.search(self.text, max(0, start - _REACH), start)
-        return bool(is_first and (_NO_NAME.search(word) or word.lower() in self._words))
+        if not pattern("before_a_sentence").search(self.text, max(0, start - _REACH), start):
+            return False
+        return bool(pattern("adverb_or_participle").search(word)) or word.lower() in self._words
 
     def is_within_a_name(self, span: Span, known: Coverage, *, is_a_person: bool = False) -> bool:
         """Spot "Orby" in "Orby Savings Bank", "Tom Orby" and "Bank of Orby", but not in "Orby Mayor Ada Orr"."""
         start, stop = span
-        own = [folded(word) for word in WORD.findall(self.text[start:stop])]
-        before = _WORD_BEFORE.search(self.text, max(0, start - _REACH), start)
+        before = pattern("word_before_a_name").search(self.text, max(0, start - _REACH), start)
         if before and len(before["joint"]) == 1 and is_a_rank(before["word"]) and not is_a_person:
             return True  # deputy mayor
         if self.text[start:stop].islower():
             return False
-        is_an_office = not TITLES.isdisjoint(own) and not is_a_person
-        for neighbour in self._capitalised(before, _WORD_AFTER.match(self.text, stop)):
-            word, other = folded(neighbour["word"]), known.at[neighbour.start("word")]
-            if " of " in neighbour["joint"]:
-                if neighbour is before:
-                    goes_on = word in INSTITUTIONS or not (other or word in TITLES or len(own) > 1 or word[-1] == "s")
-                else:
-                    goes_on = own[-1] in INSTITUTIONS or not (other or is_a_person or (is_an_office and len(own) > 2))
-            elif is_an_office:  # "British Prime Minister Ada Orr"
-                goes_on = not (other or (word.endswith(_OF_A_COUNTRY) if neighbour is before else _is_personal(word)))
-            else:
-                is_another = other and len(own) + self.text.count(" ", *other) > 1 and _is_personal(word)
-                is_described = neighbour is before and is_a_person and len(own) > 1 and word.endswith(_OF_A_PERSON)
-                is_an_honour = is_a_person and len(own) > 1 and neighbour["word"].isupper() and len(word) > 1
-                goes_on = not (word in TITLES or is_another or is_described or is_an_honour)
-            if goes_on:
-                return True
-        return False
+        after = pattern("word_after_a_name").match(self.text, stop)
+        return any(
+            self._lengthens(neighbour, span, known, is_a_person)
+            for neighbour in (before, after)
+            if neighbour and self._is_part_of_a_name(neighbour)
+        )
 
-    def _capitalised(self, *neighbours: re.Match[str] | None) -> Iterator[re.Match[str]]:
-        for each in neighbours:
-            if each and each["word"][0].isupper():
-                word = each["word"]
-                is_ordinary = word.lower() in ORDINARY and word not in ("New", "First")
-                if "." in each["joint"] or not (is_ordinary or self.may_be_a_common_word(each.start("word"), word)):
-                    yield each
+    def _is_part_of_a_name(self, neighbour: re.Match[str]) -> bool:
+        word = neighbour["word"]
+        if not word[0].isupper():
+            return False
+        if "." in neighbour["joint"]:
+            return True  # an initial
+        return word.lower() not in _NO_PART_OF_A_NAME and not self.may_be_a_common_word(neighbour.start("word"), word)
+
+    def _lengthens(self, neighbour: re.Match[str], span: Span, known: Coverage, is_a_person: bool) -> bool:
+        """Tell whether a capitalised word beside a name makes one name with it."""
+        start, stop = span
+        own = [folded(word) for word in WORD.findall(self.text, start, stop)]
+        word, is_before = folded(neighbour["word"]), neighbour.start() < start
+        other_name = known.at[neighbour.start("word")]
+        is_an_office = not is_a_person and not TITLES.isdisjoint(own)
+        if " of " in neighbour["joint"]:
+            if is_before:  # the Bank of Orby, but not the Mayor of Orby or the Friends of Orby
+                return word in INSTITUTIONS or not (other_name or word in TITLES or len(own) > 1 or word.endswith("s"))
+            return own[-1] in INSTITUTIONS or not (other_name or is_a_person or (is_an_office and len(own) > 2))
+        if is_an_office:  # British Prime Minister Ada Orr
+            stands_apart = pattern("nationality").search(word) if is_before else word not in OF_A_THING
+            return not (other_name or stands_apart)
+        if word in TITLES:
+            return False
+        if other_name and word not in OF_A_THING and (len(own) > 1 or " " in self.text[other_name[0] : other_name[1]]):
+            return False  # two names side by side
+        if is_a_person and len(own) > 1:
+            is_an_honour = neighbour["word"].isupper() and len(word) > 1
+            return not (is_an_honour or (is_before and pattern("occupation").search(word)))
+        return True
 
     @cached_property
     def _words(self) -> set[str]:
         return set(WORD.findall(self.text))
 
 
+@lru_cache(maxsize=50_000)
+def _likeness(written: str, name: str, is_whole: bool) -> Likeness | None:
+    """Allow "prime minister" for "Prime Minister", but not "milk" for "Milk", "us" for "US" or "Orby. Bank"."""
+    own = [folded(word) for word in WORD.findall(written)]
+    if len(written) < 2 or not _marks(pattern("comma_before_a_suffix").sub("", written)) <= _marks(name):
+        return None
+    is_ordinary = all(word in ORDINARY or word.isdigit() for word in own)
+    if is_ordinary and not (written == name and (name.isupper() or (len(own) > 1 and name.istitle()))):
+        return None
+    if name.isupper() and len(folded(name)) <= 4:
+        return "sure" if written.isupper() else None
+    if written.islower() or (len(own) > 1 and written[1:].islower() and written != name):
+        is_proper = not name.islower() and (len(own) == 1 or name.startswith(("The ", "A ", "An ")))
+        return None if (is_proper or len(written) < 4) and own[-1] not in TITLES else "doubtful"
+    if len(own) > 1:
+        return "doubtful" if is_ordinary else "sure"
+    is_as_given = is_whole and not name.islower() and (name.isupper() or not written.isupper())
+    return "sure" if is_as_given else "doubtful"
+
+
 def _marks(text: str) -> set[str]:
-    return set(_BREAKS.findall(text))
+    return set(pattern("break_between_names").findall(text))
 
 
-def _is_personal(word: str) -> bool:
-    return word not in INSTITUTIONS and word not in BUSINESSES and word not in LEGAL_FORMS
+def _is_a_legal_form(word: str) -> bool:
+    """Tell "Ltd" and "plc" from "limited" and "spa"."""
+    return folded(word) in LEGAL_FORMS and (word[0].isupper() or word == "plc")

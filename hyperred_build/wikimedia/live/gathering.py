@@ -16,7 +16,7 @@ import msgspec
 
 from hyperred_build.engine.errors import BuildError, Skip
 from hyperred_build.engine.manifest import Counts
-from hyperred_build.mentions.names.loose import may_be_named_loosely, roots_of
+from hyperred_build.mentions.names.fuzzy import may_match_fuzzily, roots_of
 from hyperred_build.records.documents import KnownItem
 from hyperred_build.records.rows import Edge, Item, Page, Statement
 from hyperred_build.records.titles import without_disambiguator
@@ -28,7 +28,6 @@ from hyperred_build.wikimedia.wikipedia.wikitext.templates import Templates
 
 _ENTITY_ID = re.compile(r"[QP][1-9]\d{0,9}")  # one malformed id would fail its whole request
 _ITEM_IN_JSON = re.compile(rb'(?<="id":")Q\d+(?=")')
-_INTERCHANGEABLE = frozenset({"in", "for", "of"})
 
 
 class _Held(NamedTuple):
@@ -207,8 +206,8 @@ def _may_be_named(items: Iterable[Item], text: str) -> Iterator[Item]:
     words, roots = _words(text), roots_of(text)
     for item in items:
         names = filter(None, [item.name, item.title and without_disambiguator(item.title), *item.aliases])
-        is_whole = any(_words(name) - _INTERCHANGEABLE <= words for name in names)
-        if is_whole or may_be_named_loosely(KnownItem(item.item_id, item.title, item.name, item.aliases), roots):
+        is_whole = any(_words(name) <= words for name in names)
+        if is_whole or may_match_fuzzily(KnownItem(item.item_id, item.title, item.name, item.aliases), roots):
             yield item
 
 

@@ -1,7 +1,8 @@
 import pytest
 
-from hyperred_build.mentions.names.loose import loose_names
-from hyperred_build.mentions.names.names import link_names
+from hyperred_build.mentions.names.fuzzy import fuzzy_matches
+from hyperred_build.mentions.names.linker import link_names
+from hyperred_build.mentions.names.matching import Words
 from hyperred_build.records.documents import Document, EditorLink, KnownItem
 from hyperred_build.wikimedia.wikipedia.wikitext.lead import extract_lead
 from tests.world import FEMALE, OFFICE, START, World
@@ -14,8 +15,8 @@ def proposed(wikitext, *names, qualifying=()):
     items = {name: KnownItem(name, name=name) for name in (*sought, *(link.item_id for link in links))}
     article = Document("Ada Vey", lead.text, "Ada Vey", links, lead.bold, sought, items, sought, qualifying)
     return [
-        (lead.text[each.start : each.stop], each.value, each.closeness)
-        for each in loose_names(article, link_names(article))
+        (lead.text[match.start : match.stop], match.value, match.closeness)
+        for match in fuzzy_matches(article, Words(lead.text), link_names(article))
     ]
 
 
@@ -23,7 +24,7 @@ def proposed(wikitext, *names, qualifying=()):
     ("name", "wikitext"),
     [
         ("Minister of Health", "She was <Health Minister> until 1990."),
-        ("Minister of Defence", "She was <Minister of Defense> in March 1990."),
+        ("Minister of Defence", "She was <Defense Minister> in March 1990."),
         ("Minister of Health of Veyland", "She was <Veyland's Minister of Health>."),
         ("Minister of Trade", "She was <Minister for Foreign Trade> and Minister for Ports."),
         ("Minister of Trade of Veyland", "She was <Minister of Trade, Ports and Mines>, a new post."),
@@ -81,7 +82,7 @@ def test_a_qualifiers_value_keeps_its_own_span():
     assert [words for words, *_ in found] == ["Gilt Award"]
 
 
-def test_a_build_aligns_a_loose_name_and_records_it(tmp_path):
+def test_a_build_aligns_a_fuzzy_match_and_records_it(tmp_path):
     world = World(tmp_path)
     ada = world.item("Ada Vey", "'''Ada Vey''' became Health Minister in 1990.", gender=FEMALE)
     world.state(ada, OFFICE, world.item("Minister of Health of Veyland", has_article=False), {START: "1990"})

@@ -1,6 +1,5 @@
 """Tasks and judgements as CSV."""
 
-import csv
 import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,15 +7,22 @@ from pathlib import Path
 from hyperred.annotation.entries import Entry, Question
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.query import write_csv
+from hyperred_build.own.records import Columns, MissingColumn, read_records
 
 _COLUMNS = ("task", "sentence", "head", "relation", "tail", "qualifier", "value", "label", "annotator", "dispute")
 _DEFINITIONS = ("relation definition", "qualifier definition")
-_SYNONYMS = {"fact id": "task"}
-_DELIMITERS = ",;\t|"
+_JUDGEMENTS = Columns(
+    "A file of judgements",
+    ("task", "label"),
+    ("annotator",),
+    others="ignored",
+    synonyms={"fact id": "task"},
+    may_be_garbled=True,  # ids and labels are ASCII, so it does no harm that Excel's plain "CSV" garbles the sentences
+)
 
 
 def task_files(path: Path, questions: Iterable[Question], annotator: str) -> dict[Path, str]:
-    """The text begins with a byte order mark, without which Excel would not read it as UTF-8."""
+    """Return the file's text. It begins with a byte order mark, without which Excel would not read it as UTF-8."""
     rows = []
     for question in questions:
         task, (head, tail, value) = question.task, question.task.words
@@ -30,38 +36,9 @@ def task_files(path: Path, questions: Iterable[Question], annotator: str) -> dic
 
 
 def read_entries(path: Path) -> Iterator[Entry]:
-    """Yield the rows below the header, numbered as a spreadsheet numbers them.
-
-    Ids and labels are ASCII, so it does no harm that Excel's plain "CSV" garbles the sentences beside them.
-    """
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    number, header = 0, None
+    """Yield the rows below the header, numbered as a spreadsheet numbers them."""
     try:
-        for number, row in enumerate(csv.reader(io.StringIO(text), delimiter=_delimiter(path, text), strict=True), 1):
-            if _is_header(row):
-                header = _names(row)
-                if repeated := [name for name in ("task", "annotator", "label") if header.count(name) > 1]:
-                    raise BuildError(f"{path}, row {number}: two columns give the {repeated[0]}. Keep one.")
-            elif header and any(cell.strip() for cell in row):
-                cells = dict(zip(header, row, strict=False))
-                yield Entry(f"{path}, row {number}", *(cells.get(name, "") for name in ("task", "annotator", "label")))
-    except csv.Error as error:
-        raise BuildError(f"{path}, row {number + 1}: not CSV ({error}). Is a quotation mark left open?") from None
-
-
-def _delimiter(path: Path, text: str) -> str:
-    """Return the separator under which some line is the header. Excel's depends on the computer's language."""
-    for line in text.splitlines():
-        for delimiter in _DELIMITERS:
-            if _is_header([cell.strip().strip('"') for cell in line.split(delimiter)]):
-                return delimiter
-    raise BuildError(f"{path} has no header with the columns 'task' and 'label'. In Excel, save it as 'CSV UTF-8'.")
-
-
-def _is_header(row: list[str]) -> bool:
-    return {"task", "label"} <= set(_names(row))
-
-
-def _names(row: list[str]) -> list[str]:
-    names = (" ".join(cell.lower().replace("_", " ").split()) for cell in row)
-    return [_SYNONYMS.get(name, name) for name in names]
+        for record in read_records(path, _JUDGEMENTS, default_ending=".csv"):
+            yield Entry(record.place, **record.cells)
+    except MissingColumn as error:
+        raise BuildError(f"{error} In Excel, save it as 'CSV UTF-8' or as a workbook.") from None

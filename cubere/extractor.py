@@ -165,7 +165,7 @@ class Extractor(Trainable):
         for item in texts:
             if not isinstance(item, str):
                 raise CubeREError(f"predict takes a string or a list of strings, and was given {item!r:.40}")
-        split = [split_text(item, self.encoder.is_one_word) for item in texts]
+        split = [split_text(item) for item in texts]
         found = iter(self.extract([passage.tokens for passages in split for passage in passages], threshold=threshold))
         facts = [[fact for passage in passages for fact in passage.extractions(next(found))] for passages in split]
         return facts[0] if isinstance(text, str) else facts

@@ -65,7 +65,7 @@ def _ends_sentence(text: str, match: re.Match[str], start: int) -> bool:
         return False
     stop = match.end("stop")
     before, after = text[max(start, stop - _REACH) : stop], text[match.start("next") : match.end() + _REACH]
-    previous, word = (each.lstrip("([\"'“‘") for each in ["", *before.rsplit(maxsplit=2)][-2:])
+    previous, word = (piece.lstrip("([\"'“‘") for piece in ["", *before.rsplit(maxsplit=2)][-2:])
     if word[:-1] in abbreviations.NEVER_LAST or _is_in_brackets(before + match[0][1:], after):
         return False
     if match["next"] in _OPENERS or _ARTICLE.match(after):

@@ -39,7 +39,14 @@ class Resolve(TableStage):
     has_ids: bool
 
     name = "resolve"
-    made_of = ("hyperred/extraction", "hyperred_build", "cubere/text", "cubere/abbreviations.py", "sql")
+    made_of = (
+        "hyperred/extraction",
+        "hyperred_build",
+        "cubere/reading",
+        "cubere/text",
+        "cubere/abbreviations.py",
+        "sql",
+    )
     libraries = ("duckdb", "pystemmer", "stanza", "onnxruntime", "tokenizers")
     depends_on = ("threshold",)
     reads_by_part = ("articles", "link_targets", "known_items", "links", "predictions")
@@ -58,7 +65,7 @@ class Resolve(TableStage):
     def _resolved(self, inputs: Tables, output: Output, context: Context, verifier: Verifier) -> Iterator[Resolved]:
         predicted = _predicted(inputs)
         rows = inputs.rows("sources") if "sources" in inputs.files else ()
-        sources = {row["document_id"]: row["text"] for row in rows if row["document_id"] in predicted}
+        sources = {row["document_id"]: row for row in rows if row["document_id"] in predicted}
         with context.connect() as connection:
             graph = Excerpt(connection, has_ids=self.has_ids)
         read = [(document, row) for document, row in read_documents(inputs, graph.items) if document.id in predicted]

@@ -2,14 +2,16 @@
 
 from typing import NamedTuple
 
+from cubere.reading.traced import Stretch
 from hyperred_build.records.rows import Extent, Kind
 
 
 class Source(NamedTuple):
-    """A document as its file has it."""
+    """A document as it was written, and where in that its prose lies."""
 
     document_id: str
     text: str
+    stretches: list[Stretch]
 
 
 class Prediction(NamedTuple):

@@ -237,10 +237,13 @@ class SqlStage(TableStage):
         with self.connect(inputs, output) as connection:
             self.define_tables(connection, output)
 
+    def define_table(self, table: str, connection: DuckDBPyConnection, output: Output) -> None:
+        path = output.add_query(table, connection, database.sql(f"{self.name}/{table}"))
+        database.create_view(connection, table, [path])
+
     def define_tables(self, connection: DuckDBPyConnection, output: Output) -> None:
         for table in self.defines:
-            path = output.add_query(table, connection, database.sql(f"{self.name}/{table}"))
-            database.create_view(connection, table, [path])
+            self.define_table(table, connection, output)
         sections = {"in": output.counts.read, "dropped": output.counts.dropped}
         for section, name, count in connection.execute(database.sql(f"{self.name}/counts")).fetchall():
             if count or section == "in":

@@ -6,6 +6,7 @@ from pathlib import Path
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import Description, InputFile
 from hyperred_build.own.documents.files import document_files
+from hyperred_build.own.graph.files import graph_files
 from hyperred_build.pipeline.earlier import earlier_shards, names_a_build
 from hyperred_build.settings import Settings
 from hyperred_build.wikimedia.dumps.files import FORMATS, find_dumps
@@ -38,7 +39,8 @@ def input_files(settings: Settings) -> list[InputFile]:
         shards = earlier_shards(settings)
         sizes[settings.graph[0]] = sum(file.size for shard in shards for _, file in shard.files.values())
     else:
-        paths += (*settings.graph, *settings.entities)
+        tables = [file.path for file in graph_files(settings.graph)]
+        paths += (*settings.graph, *tables, *settings.entities)
     sizes |= {path: path.stat().st_size for path in paths}
     return [InputFile(str(path.resolve()), size) for path, size in sizes.items()]
 

@@ -1,17 +1,20 @@
 """The SQL stages between the inputs and the aligned facts. Their queries are in `sql/<stage>/`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pyarrow as pa
+from duckdb import DuckDBPyConnection
 
 from hyperred_build.engine.database import sql
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.manifest import Counts, ShardRecord
 from hyperred_build.engine.progress import warn
 from hyperred_build.engine.stage import Output, SqlStage
-from hyperred_build.engine.tables import Tables, schema_of
+from hyperred_build.engine.tables import Tables, arrow_table, schema_of
 from hyperred_build.english.units import MUST_BE_WRITTEN, ONE
+from hyperred_build.pipeline.terms import Slot, term_numbers
 from hyperred_build.records.inputs import is_own_graph
 from hyperred_build.records.rows import Equivalent
 from hyperred_build.records.vocabulary import MEANINGS
@@ -80,12 +83,29 @@ class Align(SqlStage):
     """Align statements with sentences by the paper's rule."""
 
     name = "align"
-    made_of = ("hyperred_build/english/units.py", "hyperred_build/english/units.toml")
+    made_of = (
+        "hyperred_build/english/units.py",
+        "hyperred_build/english/units.toml",
+        "hyperred_build/pipeline/terms.py",
+    )
     reads_by_part = ("sentences", "mentions")
     reads_whole = ("statements", "meanings")
-    defines = ("placements", "alignments")
+    defines = ("alignments",)
 
     def run(self, inputs: Tables, output: Output) -> None:
         with self.connect(inputs, output, units_to_write=MUST_BE_WRITTEN, no_unit=ONE) as connection:
             connection.execute(sql("align/macros"))
+            self.define_table("placements", connection, output)
+            connection.register("terms", arrow_table(_terms(connection), _Term))
             self.define_tables(connection, output)
+
+
+class _Term(NamedTuple):
+    fact_id: str
+    term: int
+
+
+def _terms(connection: DuckDBPyConnection) -> Iterator[_Term]:
+    for (rows,) in connection.execute(sql("align/slots")).fetchall():
+        for row, term in zip(rows, term_numbers([Slot(**row["slot"]) for row in rows]), strict=True):
+            yield from (_Term(fact_id, term) for fact_id in row["fact_ids"])

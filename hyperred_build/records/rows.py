@@ -66,6 +66,29 @@ class Equivalent(NamedTuple):
     wikidata_id: str
 
 
+@rows_of("graph_rows")
+class GraphRow(NamedTuple):
+    """A row of a user's table with one of its qualifiers, or alone if it has none: where it is, and how it was read."""
+
+    file: str  # within the folder that holds all the graph's tables
+    sheet: str | None  # where a workbook has several
+    row: int  # as a spreadsheet numbers it, or the line of JSON Lines
+    head: str  # these five as they were typed
+    relation: str
+    tail: str
+    qualifier: str | None = None
+    value: str | None = None
+    statement_id: str | None = None  # these as in `statement_records`, as far as the row was read
+    head_id: str | None = None
+    relation_id: str | None = None
+    tail_kind: Kind | None = None
+    tail_id: str | None = None
+    qualifier_id: str | None = None
+    value_kind: Kind | None = None
+    value_id: str | None = None
+    dropped: str | None = None  # why it was not read to its end
+
+
 # The dump yields many millions of the next four. Structs are quicker to make, and the garbage collector skips them.
 @rows_of("items")
 class Item(Struct, frozen=True, gc=False):

@@ -88,9 +88,9 @@ def test_an_ambiguous_or_unreadable_file_is_refused(annotate, store, sheet, tmp_
         return annotate("--import", save(tmp_path / "a.csv", rows, **saved_as), *options, fails=True)
 
     assert "save it as 'CSV UTF-8'" in error(sheet, encoding="utf-16")
-    assert "two columns give the label" in error([[*row, row[7]] for row in sheet])
+    assert "has the column 'label' twice" in error([[*row, row[7]] for row in sheet])
     assert "holds no judgement" in error(sheet[:1])
-    assert "row 2: not CSV" in error(
+    assert "row 2 has a quote that is not closed" in error(
         [["task", "label"], ['"open', "1"], ["x", "1"]], quoting=csv.QUOTE_NONE, quotechar="'"
     )
     assert "another label in" in error([*sheet, [*sheet[1][:7], "3", "ADA"]])

@@ -45,8 +45,8 @@ def test_a_threshold_keeps_the_surer_facts(random_model):
     assert random_model.predict(TEXT, threshold=(second.confidence + first.confidence) / 2) == [first]
 
 
-def test_accents_typed_apart_from_their_letters_change_no_token(model):
-    (passage,) = split_text(unicodedata.normalize("NFD", "Zoë Vögel won."), model.encoder.is_one_word)
+def test_accents_typed_apart_from_their_letters_change_no_token():
+    (passage,) = split_text(unicodedata.normalize("NFD", "Zoë Vögel won."))
     assert passage.tokens == ("Zoë", "Vögel", "won", ".")
     assert passage.spans[:2] == [(0, 4), (5, 11)]
 
@@ -64,11 +64,6 @@ def test_what_is_not_text_is_refused(model):
             model.predict(wrong)
     with pytest.raises(CubeREError, match="a list of tokens"):
         model.extract([TEXT])
-
-
-def test_the_vocabulary_tells_a_broken_word_from_a_compound(model):
-    (passage,) = split_text("The may-\nor was in-\nthe town.", model.encoder.is_one_word)
-    assert passage.tokens == ("The", "mayor", "was", "in", "-", "the", "town", ".")
 
 
 def test_text_without_words_has_no_facts(model):

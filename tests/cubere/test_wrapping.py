@@ -13,12 +13,8 @@ PARAGRAPHS = [
 ]
 
 
-def split(text):
-    return split_text(text, lambda start, end: start + end == "treasurer")
-
-
 def tokens(text):
-    return [passage.tokens for passage in split(text)]
+    return [passage.tokens for passage in split_text(text)]
 
 
 @pytest.mark.parametrize(("end", "indent", "between"), [("\n", "", "\n\n"), ("\r\n", "    ", "\r\n")])
@@ -27,13 +23,13 @@ def test_wrapping_changes_no_sentence_and_offsets_hold(end, indent, between):
         wrapped = (textwrap.wrap(each, width, initial_indent=indent, subsequent_indent=indent) for each in PARAGRAPHS)
         text = between.join(["Early life", *map(end.join, wrapped)])
         assert tokens(text) == [("Early", "life"), *tokens(PARAGRAPHS[0]), *tokens(PARAGRAPHS[1])], width
-        for passage in split(text):
+        for passage in split_text(text):
             assert tuple(text[start:stop] for start, stop in passage.spans) == passage.tokens
 
 
 @pytest.mark.parametrize("gap", ["-\n", "- \r\n   ", "\xad\n"])
 def test_a_word_broken_at_a_lines_end_is_one_token(gap):
-    (passage,) = split(f"He was treas{gap}urer in 1950.")
+    (passage,) = split_text(f"He was treas{gap}urer in 1950.")
     assert passage.tokens == ("He", "was", "treasurer", "in", "1950", ".")
     assert passage.spans[2] == (7, 16 + len(gap))
 
@@ -51,7 +47,7 @@ def test_a_word_broken_at_a_lines_end_is_one_token(gap):
     ],
 )
 def test_a_sentence_a_heading_or_an_item_on_each_line_stays_apart(text):
-    assert [passage.text for passage in split(text)] == text.splitlines()
+    assert [passage.text for passage in split_text(text)] == text.replace("\n- ", "\n").splitlines()
 
 
 @pytest.mark.parametrize("text", ["She won the Orby\nPrize in 1950.", "She won\nthe Orby Prize of the town in\n1950"])

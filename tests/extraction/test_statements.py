@@ -2,14 +2,9 @@ import json
 import shutil
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import hyperred
-from cubere.text import token_spans
-from hyperred.extraction.sources import Offsets
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.own.documents.prose import from_markdown, from_text
 from hyperred_build.verifier import linear
 from hyperred_build.verifier.facts import Assessment, Reason
 from hyperred_build.verifier.taught import taught_path
@@ -235,25 +230,3 @@ def test_a_bare_dollar_is_the_us_dollar_unless_the_document_or_the_graph_says_ot
 def test_a_date_that_is_none_is_counted(extract):
     assert not extract(["Ada Vey was Mayor of Orby from birth."], "Ada Vey | office | Mayor of Orby | start | birth")
     assert extract.summary.dropped == {"words that are no date": 1}
-
-
-def test_offsets_skip_the_marks_of_markdown():
-    source = "# Ada Vey\n\n**Ada Vey** won the [Heron Medal](http://x.test/Heron-Medal) in 1960.\n"
-    prose = from_markdown(source).text
-    spans = [
-        Offsets(prose, source).of(at := prose.index(words), at + len(words)) for words in ("Ada Vey", "Heron Medal")
-    ]
-    assert spans == [(source.index("**") + 2, source.index("** won")), (source.index("[") + 1, source.index("]"))]
-
-
-@settings(derandomize=True, deadline=None, max_examples=60)
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(["Ada", "won", "1960", "the", ","]), st.sampled_from([" ", "  ", "\r\n", "\n\n"]))
-    )
-)
-def test_each_token_of_the_prose_is_found_in_its_source(pairs):
-    source = "".join(word + space for word, space in pairs)
-    prose = from_text(source).text
-    offsets = Offsets(prose, source)
-    assert [offsets.of(*span) for span in token_spans(prose)] == token_spans(source)

@@ -106,7 +106,7 @@ def test_a_limit_takes_the_first_documents(built):
 
 
 def test_shards_change_no_fact_and_a_changed_document_redoes_its_own(tmp_path, monkeypatch):
-    monkeypatch.setattr(own, "BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(own, "BATCH_BYTES", 1)
     settings = write(tmp_path)
     before = (built := build(**settings)).shard_times
     assert built.facts("facts") == FACTS and len(before["link"]) >= len(DOCUMENTS)

@@ -9,7 +9,7 @@ import pytest
 
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.own.documents import stage as own
-from hyperred_build.own.documents.files import MAX_CHARACTERS, TOO_LONG, RawDocument, read_documents
+from hyperred_build.own.documents.files import RawDocument, read_documents
 from hyperred_build.settings import Settings
 
 PARAGRAPH = (
@@ -18,8 +18,9 @@ PARAGRAPH = (
 )
 
 
-def page(text, **fields):
-    return own.page_of(RawDocument("a", text, **fields))
+def page(text, is_markdown=False):
+    document = RawDocument("a", text.encode(), ".md" if is_markdown else ".txt")
+    return own.page_of(document, own.prose_of(document))
 
 
 @pytest.mark.parametrize("is_markdown", [False, True])
@@ -115,7 +116,7 @@ def test_a_name_that_is_not_utf8_gives_an_id_with_escapes(tmp_path):
 
 def test_a_compressed_file_is_read_unless_it_is_a_bomb(tmp_path):
     (path := tmp_path / "documents.jsonl.GZ").write_bytes(gzip.compress(b'{"id": "a", "text": "Ada."}\n'))
-    assert [document.text for document in read_documents([path], Counter())] == ["Ada."]
+    assert [document.content for document in read_documents([path], Counter())] == [b"Ada."]
     path.write_bytes(gzip.compress(b" " * 10_000_000) * 100)
     with pytest.raises(BuildError, match="more than 200 times its size"):
         list(read_documents([path], Counter()))
@@ -125,9 +126,10 @@ def test_a_folder_gives_its_documents_and_counts_the_rest(tmp_path):
     files = {
         "hr/ada.TXT": "\ufeffAda.",
         "more.jsonl": '{"id": 7, "text": "Tom."}',
-        "long.md": "x" * (MAX_CHARACTERS + 1),
+        "~$open.docx": "",
         "graph.csv": "head,relation,tail\n",
-        "scan.pdf": "",
+        "scan.png": "",
+        "broken.xlsx": "",
         ".git/note.txt": "",
         "out/build.json": '{"hyperred_format": 2}',
         "out/dataset/README.md": "",
@@ -136,8 +138,9 @@ def test_a_folder_gives_its_documents_and_counts_the_rest(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
     dropped = Counter()
-    assert [document[:2] for document in read_documents([tmp_path], dropped)] == [("hr/ada.TXT", "Ada."), ("7", "Tom.")]
-    assert dropped == {TOO_LONG: 1, "file without documents: .csv": 1, "file without documents: .pdf": 1}
+    read = {document.id: own.prose_of(document).text for document in read_documents([tmp_path], dropped)}
+    assert read == {"hr/ada.TXT": "Ada.", "7": "Tom."}
+    assert dropped == {f"file without documents: {ending}": 1 for ending in (".csv", ".png", ".xlsx")}
 
 
 @pytest.mark.parametrize(
@@ -157,7 +160,7 @@ def test_a_bad_line_is_named(tmp_path, second, message):
 
 
 def test_an_added_document_leaves_most_batches_as_they_were():
-    documents = [RawDocument(str(number), "x" * 5_000) for number in range(20_000)]
+    documents = [RawDocument(str(number), b"x" * 5_000) for number in range(20_000)]
     before = set(map(tuple, own.batched(documents)))
-    after = set(map(tuple, own.batched([*documents[:100], RawDocument("new", "x" * 5_000), *documents[100:]])))
+    after = set(map(tuple, own.batched([*documents[:100], RawDocument("new", b"x" * 5_000), *documents[100:]])))
     assert len(before) > 20 and 1 <= len(after - before) <= 2

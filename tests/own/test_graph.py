@@ -10,11 +10,12 @@ from hyperred_build.engine.manifest import Counts
 from hyperred_build.engine.run import Run
 from hyperred_build.english.equivalents import equivalent_properties
 from hyperred_build.own.graph.cells import Notation
+from hyperred_build.own.graph.files import graph_files
 from hyperred_build.own.graph.notices import ERROR, MINORITY, MISFIT, UNLISTED
 from hyperred_build.own.graph.register import Register
 from hyperred_build.own.graph.stage import ReadGraph
 from hyperred_build.own.graph.tables import GraphTables
-from hyperred_build.records.rows import Edge, Equivalent, Item, Statement
+from hyperred_build.records.rows import Edge, Equivalent, Item, LiteralEdge, Property, Statement
 from hyperred_build.settings import Settings
 
 HEADER = "head,relation,tail,qualifier,value\n"
@@ -23,11 +24,12 @@ JOB = "Ada Vey,works for,Acme,from,2004-05-06\n"
 
 @pytest.fixture
 def read(tmp_path):
-    def rows(graph, entities="id,name\n", of=object):
+    def rows(graph, entities="id,name\n", of=Item | Property | Edge | LiteralEdge | Statement | Equivalent):
         path, listed = tmp_path / "graph.csv", tmp_path / "entities.csv"
         path.write_bytes(graph.encode() if isinstance(graph, str) else b"")
         listed.write_text(entities)
-        tables = GraphTables([path if isinstance(graph, str) else graph], Register([listed]), Notation(), Counts())
+        files = graph_files([path if isinstance(graph, str) else graph])
+        tables = GraphTables(files, Register([listed]), Notation(), Counts())
         found = [row for row in tables.rows() if isinstance(row, of)]
         rows.dropped, rows.notices = tables.counts.dropped, tables.notices.rows(tables.register)
         return found

@@ -6,32 +6,32 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from cubere.reading import BY_ENDING, KINDS
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.own.records import Columns, is_table, lacks_columns, legible, read_records, tidy
 
 COLUMNS = Columns("A file of documents", ("id", "text"), ("title", "url", "subject"))
 
-MAX_CHARACTERS = 1_000_000
-TOO_LONG = f"over limit: document of more than {MAX_CHARACTERS:,} characters"
 OTHER_KIND = "file without documents"
 UNREAD_FOLDER = "folder not read"
 
-_MARKDOWN = (".md", ".markdown")
-_TEXT = (".txt", ".text", *_MARKDOWN)
+ENDINGS = ", ".join(kind.endings[0] for kind in KINDS)
+
+_HIDDEN = (".", "~$")  # Office keeps such a file beside each that is open
 
 
 class RawDocument(NamedTuple):
     id: str
-    text: str  # as written, with its line breaks and any Markdown
+    content: bytes  # as its file has it
+    ending: str = ".txt"  # which tells its kind
     title: str = ""
     url: str = ""
     subject: str = ""
-    is_markdown: bool = False
 
 
 def read_documents(locations: Iterable[Path], dropped: Counter[str]) -> Iterator[RawDocument]:
-    """Yield the documents of these files and folders, one at a time, and count those that are left out.
+    """Yield the documents of these files and folders, one at a time, and count the other files.
 
     Raises BuildError at a file that cannot be read, and at an id that is missing or repeated.
     """
@@ -43,10 +43,7 @@ def read_documents(locations: Iterable[Path], dropped: Counter[str]) -> Iterator
             if document.id in seen:
                 raise BuildError(f"{place} repeats the id {document.id!r}. Give each document one of its own.")
             seen.add(document.id)
-            if len(document.text) > MAX_CHARACTERS:
-                dropped[TOO_LONG] += 1
-            else:
-                yield document
+            yield document
 
 
 def document_files(location: Path) -> list[Path]:
@@ -69,12 +66,13 @@ def _files_under(folder: Path, dropped: Counter[str]) -> list[Path]:
     pending, seen, above = deque([folder]), set[Path](), set(folder.resolve().parents)
     while pending:
         parent = pending.popleft()
-        if (target := parent.resolve()) in seen or target in above:
+        target = parent.resolve()
+        if target in seen or target in above:
             dropped[f"{UNREAD_FOLDER}: link that would repeat documents"] += 1
             continue
         seen.add(target)
         try:
-            paths = sorted(path for path in parent.iterdir() if path.name[0] != ".")
+            paths = sorted(path for path in parent.iterdir() if not path.name.startswith(_HIDDEN))
         except OSError as error:
             if parent == folder:
                 raise BuildError(f"{folder}: {error.strerror}") from None
@@ -101,12 +99,17 @@ def _is_a_build(folder: Path) -> bool:
 
 
 def _chosen(files: list[Path], folder: Path) -> list[Path]:
-    """A table without the columns of documents, such as the graph, is passed over unless there is nothing else."""
+    """Return the files that hold documents. Other tables, such as the graph, count only if there is nothing else."""
     files = list(filter(os.path.isfile, files))  # unlike a broken link or a pipe
-    chosen = [path for path in files if path.suffix.lower() in _TEXT or (is_table(path) and _has_documents(path))]
-    if chosen := chosen or list(filter(is_table, files)):
-        return chosen
-    raise BuildError(f"{folder} holds no documents: no file in it ends in .txt, .md, .jsonl, .csv or .parquet.")
+    documents = [path for path in files if _is_a_document(path) or (is_table(path) and _has_documents(path))]
+    chosen = documents or list(filter(is_table, files))
+    if not chosen:
+        raise BuildError(f"{folder} holds no documents: no file in it ends in {ENDINGS}, .jsonl, .csv or .parquet.")
+    return chosen
+
+
+def _is_a_document(path: Path) -> bool:
+    return path.suffix.lower() in BY_ENDING
 
 
 def _has_documents(path: Path) -> bool:
@@ -123,23 +126,22 @@ def _documents_at(location: Path, dropped: Counter[str]) -> Iterator[tuple[str, 
         root, paths = location, _chosen(files, location)
         dropped.update(f"{OTHER_KIND}: {legible(path.suffix) or 'no ending'}" for path in set(files) - set(paths))
     for path in paths:
-        if path.suffix.lower() in _TEXT:
-            is_markdown = path.suffix.lower() in _MARKDOWN
+        if _is_a_document(path):
             document_id = legible(path.relative_to(root).as_posix())
-            yield str(path), RawDocument(document_id, _text_of(path), is_markdown=is_markdown)
-        else:
+            yield str(path), RawDocument(document_id, _content_of(path), path.suffix.lower())
+        elif is_table(path):
             for record in read_records(path, COLUMNS):
-                document_id, text, *others = record.cells.values()
-                title, url, subject = map(tidy, others)
-                yield record.place, RawDocument(document_id.strip(), text, title, url, subject)
+                title, url, subject = (tidy(record.cells[column]) for column in COLUMNS.optional)
+                content = record.cells["text"].encode()
+                yield record.place, RawDocument(record.cells["id"].strip(), content, ".txt", title, url, subject)
+        else:
+            raise BuildError(f"{path} is of no kind that is read. Save it as {ENDINGS}, .jsonl, .csv or .parquet.")
 
 
-def _text_of(path: Path) -> str:
-    """Read no more than shows that a file is too long."""
+def _content_of(path: Path) -> bytes:
+    """Return a file's bytes, but no more than show that it is too large."""
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            return file.read(MAX_CHARACTERS + 1)
+        with path.open("rb") as file:
+            return file.read(min(path.stat().st_size, BY_ENDING[path.suffix.lower()].max_bytes) + 1)
     except OSError as error:
         raise BuildError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise BuildError(f"{path} is not text in UTF-8. Save it as UTF-8.") from None

@@ -1,14 +1,18 @@
 """The stage that reads the user's own documents."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+import pyarrow.parquet as pq
 
+from cubere.reading import BY_ENDING, LIBRARIES, read_document
+from cubere.reading.blocks import Unreadable
+from cubere.reading.prose import Prose
 from hyperred_build.engine.errors import BEYOND_THE_LIMIT, BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts, ShardRecord
@@ -16,22 +20,31 @@ from hyperred_build.engine.progress import warn
 from hyperred_build.engine.stage import Output
 from hyperred_build.engine.tables import Tables
 from hyperred_build.own.documents.files import (
+    ENDINGS,
     OTHER_KIND,
-    TOO_LONG,
     UNREAD_FOLDER,
     RawDocument,
     document_files,
     read_documents,
 )
-from hyperred_build.own.documents.prose import from_markdown, from_text
 from hyperred_build.own.records import require_legible, tidy
 from hyperred_build.records.inputs import Corpus
-from hyperred_build.records.rows import Page, Redirect
+from hyperred_build.records.rows import Page, Redirect, Section
 
-BATCH_CHARACTERS = 2_000_000
-"""The least text in a shard but the last. On average it holds twice as much."""
+MAX_CHARACTERS = 1_000_000
+TOO_LONG = f"over limit: document of more than {MAX_CHARACTERS:,} characters"
 
-_OF_ANY_DOCUMENT = 200  # characters that a document weighs besides its text
+BATCH_BYTES = 2_000_000
+"""The least content in a shard but the last. On average it holds twice as much."""
+
+_OF_ANY_DOCUMENT = 200  # bytes that a document weighs besides its content
+_UNREAD_TABLE = "unread_documents"
+_NAMED = 5  # documents for each reason
+
+
+class Unread(NamedTuple):
+    document_id: str
+    reason: str
 
 
 class Batch(NamedTuple):
@@ -48,8 +61,8 @@ class Batch(NamedTuple):
 
 class ReadDocuments(Corpus[Batch]):
     name = "documents"
-    made_of = ("hyperred_build/own", "cubere/text", "cubere/abbreviations.py")
-    libraries = ("markdown-it-py",)
+    made_of = ("hyperred_build/own", "cubere/reading", "cubere/text", "cubere/abbreviations.py")
+    libraries = (*LIBRARIES, "openpyxl")
     writes = (Page, Redirect)
     is_own = True
 
@@ -62,9 +75,8 @@ class ReadDocuments(Corpus[Batch]):
 
     def shards(self, tables: Tables) -> Iterator[Batch]:
         folder, dropped = BuildFolder(self.settings.folder), Counter[str]()
-        for documents in batched(
-            _first(read_documents(self.settings.documents, dropped), self.settings.limit, dropped)
-        ):
+        chosen = _first(read_documents(self.settings.documents, dropped), self.settings.limit, dropped)
+        for documents in batched(chosen):
             path, encoded = folder.scratch_path(), msgspec.msgpack.encode(documents)
             path.write_bytes(encoded)
             yield Batch(path, hashlib.sha256(encoded).hexdigest(), dict(dropped))
@@ -74,25 +86,49 @@ class ReadDocuments(Corpus[Batch]):
         documents = msgspec.msgpack.decode(inputs.path.read_bytes(), type=list[RawDocument])
         output.counts.read["pages"] = len(documents) + sum(inputs.dropped.values())
         output.counts.dropped.update(inputs.dropped)
+        self.write(self._read(documents, output), inputs.digest[:16], output)
+
+    def write(self, read: Iterable[tuple[RawDocument, Prose]], origin: str, output: Output) -> None:
+        for document, prose in read:
+            output.add([page_of(document, prose, origin)])
+
+    def _read(self, documents: Iterable[RawDocument], output: Output) -> Iterator[tuple[RawDocument, Prose]]:
+        """Yield each document with its prose, and list those that have none."""
+        unread = []
         for document in documents:
-            if (page := page_of(document, inputs.digest[:16])).text:
-                output.add([page])
-            else:
-                output.counts.dropped["document without text"] += 1
+            try:
+                yield document, prose_of(document)
+            except Unreadable as reason:
+                output.counts.dropped[str(reason)] += 1
+                unread.append(Unread(document.id, str(reason)))
+        if unread:
+            output.add_table(_UNREAD_TABLE, Unread, unread)
 
     def check(self, shards: Iterable[tuple[Batch, ShardRecord]]) -> None:
-        counts = Counts.total(record for _, record in shards)
+        records = [record for _, record in shards]
+        counts = Counts.total(records)
+        self._name_the_unread(records)
         if not counts.written["pages"]:
             reasons = ", ".join(f"{count:,} skipped as '{reason}'" for reason, count in counts.dropped.most_common())
             named = ", ".join(map(str, self.settings.documents))
             raise BuildError(f"{named} yields no documents: {reasons or 'it has no rows'}.")
-        if count := counts.dropped[TOO_LONG]:
-            warn(f"Passing over {count:,} as '{TOO_LONG}'. Split such a document, as by chapter.")
-        if others := [f"{count:,} as '{why}'" for why, count in counts.dropped.items() if why.startswith(OTHER_KIND)]:
-            warn(f"Passing over {', '.join(sorted(others))}. Only text, Markdown and tables with id and text are read.")
+        others = [f"{count:,} as '{why}'" for why, count in counts.dropped.items() if why.startswith(OTHER_KIND)]
+        if others:
+            warn(f"Passing over {', '.join(sorted(others))}. Only {ENDINGS} and tables with id and text are read.")
         for reason, count in counts.dropped.items():
             if reason.startswith(UNREAD_FOLDER):
                 warn(f"Passing over {count:,} as '{reason}'.")
+
+    def _name_the_unread(self, records: Iterable[ShardRecord]) -> None:
+        folder, by_reason = BuildFolder(self.settings.folder), defaultdict(list)
+        for record in records:
+            if _UNREAD_TABLE in record.files:
+                for row in pq.read_table(folder.table_file(_UNREAD_TABLE, record.fingerprint)).to_pylist():
+                    by_reason[row["reason"]].append(row["document_id"])
+        for reason, ids in by_reason.items():
+            more = f" and {len(ids) - _NAMED:,} more" if len(ids) > _NAMED else ""
+            advice = " Split such a document, as by chapter." if reason.startswith("over limit") else ""
+            warn(f"Passing over {len(ids):,} as '{reason}': {', '.join(ids[:_NAMED])}{more}.{advice}")
 
 
 def _first(documents: Iterator[RawDocument], limit: int | None, dropped: Counter[str]) -> Iterator[RawDocument]:
@@ -102,29 +138,46 @@ def _first(documents: Iterator[RawDocument], limit: int | None, dropped: Counter
 
 
 def batched(documents: Iterable[RawDocument]) -> Iterator[list[RawDocument]]:
-    """Let the ids choose where a batch ends, so that a changed, added or removed document leaves the other cuts."""
+    """Yield batches whose ends the ids choose, so that a changed, added or removed document leaves the other cuts."""
     batch: list[RawDocument] = []
     size = 0
     for document in documents:
         batch.append(document)
-        size += (weight := len(document.text) + _OF_ANY_DOCUMENT)
-        if size >= BATCH_CHARACTERS and _number_of(document.id) % BATCH_CHARACTERS < weight:
+        weight = len(document.content) + _OF_ANY_DOCUMENT
+        size += weight
+        if size >= BATCH_BYTES and _number_of(document.id) % BATCH_BYTES < weight:
             yield batch
             batch, size = [], 0
     yield batch
 
 
-def page_of(document: RawDocument, origin: str = "") -> Page:
-    text, sections, fields = (from_markdown if document.is_markdown else from_text)(document.text)
+def prose_of(document: RawDocument) -> Prose:
+    """Return a document's prose. Raises Unreadable if it has none, or too much."""
+    kind = BY_ENDING[document.ending]
+    if len(document.content) > kind.max_bytes:
+        raise Unreadable(f"over limit: {kind.endings[0]} of more than {kind.max_megabytes} MB")
+    try:
+        prose = read_document(document.content, document.ending)
+    except UnicodeDecodeError:
+        raise BuildError(f"The document {document.id} is not text in UTF-8. Save it as UTF-8.") from None
+    if not prose.text:
+        raise Unreadable("document without text")
+    if len(prose.text) > MAX_CHARACTERS:
+        raise Unreadable(TOO_LONG)
+    return prose
+
+
+def page_of(document: RawDocument, prose: Prose, origin: str = "") -> Page:
+    fields = prose.fields
     return Page(
         document_id=document.id,
         page_id=_number_of(document.id),
         revision_id=None,
         title=document.title or fields.get("title") or document.id,
-        url=document.url or fields.get("url"),
+        url=document.url or fields.get("url") or None,
         subject=document.subject or tidy(fields.get("subject", "")) or None,
-        text=text,
-        sections=sections,
+        text=prose.text,
+        sections=[Section(start, heading) for start, heading in prose.sections],
         links=[],
         bold=[],
         holes=[],

@@ -49,7 +49,8 @@ class Notation:
         """Return the date or the number that a cell is, if any. A bare year is a number here."""
         if len(cell) > _LONGEST or not any(map(str.isdigit, cell)):
             return None
-        return time(date) if (date := self._date(cell)) else self._amount(cell.replace("\N{MINUS SIGN}", "-"))
+        date = self._date(cell)
+        return time(date) if date else self._amount(cell.replace("\N{MINUS SIGN}", "-"))
 
     def _date(self, cell: str) -> str | None:
         if found := _WIKIBASE.fullmatch(cell):
@@ -65,7 +66,8 @@ class Notation:
             return None if month > 12 and not day else _checked(cell, int(found[1]), month, day)  # a season: 2019-20
         if found := _MONTH_AND_YEAR.fullmatch(text):
             return time_value(int(found[2]), int(found[1]))
-        if _SHORT_YEAR.fullmatch(text) or ((found := _YEAR_LAST.fullmatch(text)) and len(found[4]) == 2):
+        found = _YEAR_LAST.fullmatch(text)
+        if _SHORT_YEAR.fullmatch(text) or (found and len(found[4]) == 2):
             raise Unclear(f"the date {cell!r} does not say its century. Write the year in full, as in 2020-04-03")
         if found:
             return self._day_and_month(cell, int(found[1]), int(found[3]), int(found[4]))
@@ -86,13 +88,17 @@ class Notation:
         return _checked(cell, year, *((second, first) if is_day_first else (first, second)))
 
     def _amount(self, cell: str) -> Value | None:
-        if not (figure := _FIGURE.search(cell)):
+        figure = _FIGURE.search(cell)
+        if not figure:
             return None
         before, after = cell[: figure.start()], cell[figure.end() :]
         sign = -1 if "-" in (before[:1], before[-1:]) else 1
         before = before.strip("+-")
         is_bare = not before and (not after or _EXPONENT.fullmatch(after))
-        if not (is_bare or _measured(before, "7", after)) or not (number := self._number(figure[0])):
+        if not (is_bare or _measured(before, "7", after)):  # before an ambiguous figure can stop the build
+            return None
+        number = self._number(figure[0])
+        if not number:
             return None
         if is_bare:
             return "quantity", quantity_value(sign * Decimal(number + after)), None, None, ANY_UNIT
@@ -116,7 +122,8 @@ def time(value: str) -> Value:
 
 def month_or_season(cell: str) -> Literal["month", "season", "month or season"] | None:
     """Return what a cell such as "2011-05", "2019-20" or "2011-12" can be."""
-    if not (found := _YEAR_AND_TWO_DIGITS.fullmatch(cell)):
+    found = _YEAR_AND_TWO_DIGITS.fullmatch(cell)
+    if not found:
         return None
     is_month = found[2] != "–" and 1 <= int(found[3]) <= 12
     if (int(found[1]) + 1) % 100 == int(found[3]):
@@ -137,7 +144,7 @@ def _readings(figure: str) -> dict[str, str]:
     for name, mark in (("point", "."), ("comma", ",")):
         whole, has_mark, fraction = figure.partition(mark)
         if _WHOLE.fullmatch(whole) and (fraction.isdecimal() or not has_mark):
-            readings[name] = (re.sub(r"\D", "", whole) or "0") + f".{fraction}" * bool(has_mark)
+            readings[name] = (re.sub(r"\D", "", whole) or "0") + (f".{fraction}" if has_mark else "")
     return readings
 
 
@@ -160,4 +167,4 @@ def _measured(before: str, number: str, after: str) -> tuple[Decimal, str] | Non
 
 
 def _is_all(sign: str, unit: str, units: tuple[str, ...]) -> bool:
-    return not (sign or unit) or (bool(units) and all(not each or is_unit(each) for each in (sign, unit)))
+    return not (sign or unit) or (bool(units) and all(is_unit(word) for word in (sign, unit) if word))

@@ -1,4 +1,4 @@
-"""The cells of a user's graph that may be mistakes, though the build can go on."""
+"""What a user should know of how a graph was read, such as the cells that may be mistakes."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,12 +6,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from hyperred_build.english.equivalents import USUAL_NAMES
 from hyperred_build.own.graph.register import Register
 from hyperred_build.own.records import Record
+from hyperred_build.records.rows import Equivalent, Property
 
 TABLE = "graph_notices"
 
 ERROR = "a spreadsheet's errors, left out"
+INCOMPLETE = "rows that lack a head, a relation or a tail, left out"
 MISFIT = "cells of a type that their column cannot hold, left out"
 MINORITY = "cells of another type than most of their column, read as they are"
 UNLISTED = "names that --entities lacks, read as new entities"
@@ -36,17 +39,17 @@ class Notices:
 
     def add(self, reason: str, cell: str, record: Record, label: str = "") -> None:
         self._counts[reason, cell, label] += 1
-        self._places.setdefault((reason, cell, label), f"{record.path.name}, {record.unit} {record.number}")
+        self._places.setdefault((reason, cell, label), f"{record.path.name}, {record.within_the_file}")
 
     def rows(self, register: Register) -> list[Notice]:
         """Return them by reason, with likely misspellings first and then the commonest."""
         counted = self._counts.most_common()
         unlisted = [cell for (reason, cell, _), _ in counted if reason == UNLISTED]
         nearest = register.nearest(unlisted[:_MOST_COMPARED]) if unlisted else {}
-        notices = [
-            Notice(*key, count, self._places[key], nearest.get(key[1]) if key[0] == UNLISTED else None)
-            for key, count in counted
-        ]
+        notices = []
+        for (reason, cell, label), count in counted:
+            guess = nearest.get(cell) if reason == UNLISTED else None
+            notices.append(Notice(reason, cell, label, count, self._places[reason, cell, label], guess))
         return sorted(notices, key=lambda notice: (notice.reason, notice.nearest is None))
 
 
@@ -58,6 +61,18 @@ def described(notices: Iterable[Notice], table: Path) -> Iterator[str]:
         if len(found) > _SHOWN:
             lines.append(f"  and {len(found) - _SHOWN:,} more, which are in {table}")
         yield "\n".join(lines)
+
+
+def meanings(properties: Iterable[Property], equivalents: Iterable[Equivalent]) -> str:
+    """Return a message that says which properties were taken for Wikidata's by their names, or nothing if none was."""
+    wikidata_ids = dict(equivalents)
+    lines = []
+    for own in properties:
+        wikidata_id = wikidata_ids.get(own.property_id)
+        if wikidata_id and wikidata_id != own.property_id:
+            lines.append(f"  {own.name!r} as {USUAL_NAMES[wikidata_id][0]!r} ({wikidata_id})")
+    heading = "These properties are read as Wikidata's. Rename any that means something else:"
+    return "\n".join([heading, *lines]) if lines else ""
 
 
 def _line(notice: Notice) -> str:

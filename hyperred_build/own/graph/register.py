@@ -55,20 +55,20 @@ class Register:
         return cell in self.entities and self.entities[cell].is_listed
 
     def lists(self, cell: str) -> bool:
-        return any(each.is_listed for each in self._called(cell))
+        return any(entity.is_listed for entity in self._called(cell))
 
     def find(self, cell: str) -> Entity:
         """Return the entity of this id, or else of this name, or else of this alias, or else a new one."""
         return _only(cell, self._called(cell) or [self._add(Entity(cell, cell))])
 
     def find_property(self, cell: str) -> Entity:
-        """What is not listed as a property counts only by its id or its very name: "in" is not India's alias "IN"."""
+        """Return the property that a cell names. Other entities count only by id or very name: "in" is not "IN"."""
         called = self._called(cell)
-        named = [each for each in called if each.is_a_property] or _exactly(cell, called)
+        named = [entity for entity in called if entity.is_a_property] or _exactly(cell, called)
         return _only(cell, named or [self._unlisted_properties.setdefault(cell.casefold(), Entity(cell, cell))])
 
     def find_type(self, cell: str) -> Entity:
-        """The type "company" is not a play called "Company"."""
+        """Return the entity of this very id or name, or a new one: the type "company" is not the play "Company"."""
         named = _exactly(cell, self._called(cell))
         return named[0] if named else self.entities.setdefault(cell, Entity(cell, cell))
 
@@ -93,12 +93,13 @@ class Register:
         return nearest
 
     def _called(self, cell: str) -> list[Entity]:
-        if entity := self.entities.get(cell):
-            return [entity]
-        if (key := cell.casefold()) not in self._first:
+        if cell in self.entities:
+            return [self.entities[cell]]
+        key = cell.casefold()
+        if key not in self._first:
             return []
         named = [self._first[key], *self._namesakes.get(key, ())]
-        return _exactly(cell, named) or [each for each in named if each.name.casefold() == key] or named
+        return _exactly(cell, named) or [entity for entity in named if entity.name.casefold() == key] or named
 
     def _add(self, entity: Entity) -> Entity:
         self.entities[entity.id] = entity
@@ -114,7 +115,7 @@ def _around(ordered: list[str], name: str) -> list[str]:
 
 
 def _exactly(cell: str, entities: list[Entity]) -> list[Entity]:
-    return [each for each in entities if cell in (each.id, each.name)]
+    return [entity for entity in entities if cell in (entity.id, entity.name)]
 
 
 def _only(cell: str, named: list[Entity]) -> Entity:

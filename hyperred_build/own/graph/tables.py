@@ -3,6 +3,7 @@
 The files are read twice. The first pass finds what each column holds.
 """
 
+import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-from hyperred_build.engine.errors import BuildError
+from hyperred_build.engine.errors import BuildError, Skip
 from hyperred_build.engine.manifest import Counts
 from hyperred_build.english.equivalents import (
     DATES,
@@ -22,15 +23,14 @@ from hyperred_build.english.equivalents import (
 )
 from hyperred_build.own.graph.cells import ANY_UNIT, Notation, Unclear, decimal_mark_of, month_or_season, time
 from hyperred_build.own.graph.columns import Column, Holds, Look, column_of
-from hyperred_build.own.graph.notices import ERROR, MINORITY, MISFIT, UNLISTED, Notices
+from hyperred_build.own.graph.files import GraphFile, Qualified, WrittenRow
+from hyperred_build.own.graph.notices import ERROR, INCOMPLETE, MINORITY, MISFIT, UNLISTED, Notices
 from hyperred_build.own.graph.register import Entity, Register
-from hyperred_build.own.records import Columns, Record, read_records, tidy
-from hyperred_build.records.rows import Edge, Equivalent, Item, LiteralEdge, Property, Statement
+from hyperred_build.own.records import Record
+from hyperred_build.records.rows import Edge, Equivalent, GraphRow, Item, LiteralEdge, Property, Statement
 from hyperred_build.records.values import time_value
 from hyperred_build.records.vocabulary import DATE_OF_BIRTH, DATE_OF_DEATH, FEMALE, GENDER, HUMAN, INSTANCE_OF, MALE
 from hyperred_build.wikimedia.wikidata.entities import Value
-
-COLUMNS = Columns("A graph", ("head", "relation", "tail", "qualifier", "value"), ("statement",))
 
 _NULLS = frozenset({"\\N", "NaT", "NaN", "NULL", "<NA>", "#N/A"})  # as programs write them: "Nat" is a name
 _NOTHING = frozenset({"", "-", "–", "—", "?", "n/a", "#n/a", "null", "nan", "none", "unknown"})
@@ -44,26 +44,26 @@ _TYPE, _GENDER = ":type", ":gender"  # the relations behind the columns of the e
 
 
 class GraphTables:
-    def __init__(self, paths: Sequence[Path], register: Register, notation: Notation, counts: Counts) -> None:
-        self.paths, self.register, self.notation, self.counts = paths, register, notation, counts
+    def __init__(self, files: Sequence[GraphFile], register: Register, notation: Notation, counts: Counts) -> None:
+        self.files, self.register, self.notation, self.counts = files, register, notation, counts
         self._read = lru_cache(100_000)(self._literal)
         self.notices = Notices()
         self._properties: dict[str, Entity] = {}  # by the cell that names it
         self._equivalents = {_TYPE: INSTANCE_OF, _GENDER: GENDER} | {f":{item}": item for item in (HUMAN, MALE, FEMALE)}
         self._columns: dict[str, Column] = {}  # by the property's id
-        self._marks: dict[Path, dict[str, set[str]]] = {}  # the decimal marks that each file's columns show
+        self._marks: dict[tuple[Path, str], set[str]] = defaultdict(set)  # decimal marks, by file and property
         self._with_commas: set[Path] = set()
         self._items: set[str] = set()
         self._times: dict[tuple[str, str], str] = {}  # by item, and by Wikidata's id for a birth or a death
         self._triplets: dict[str, int] = {}  # a hash for each statement
 
-    def rows(self) -> Iterator[Item | Property | Edge | LiteralEdge | Statement | Equivalent]:
+    def rows(self) -> Iterator[Item | Property | Edge | LiteralEdge | Statement | Equivalent | GraphRow]:
         self._survey()
-        for path in self.paths:
-            for record in read_records(path, COLUMNS, quietly=True):
+        for file in self.files:
+            for row in file.rows(quietly=True):
                 self.counts.read["rows"] += 1
-                with _at(record):
-                    yield from self._rows_of(record)
+                with _at(row.record):
+                    yield from self._rows_of(row, file)
         properties = {entity.id: entity for entity in self._properties.values()}
         for entity in properties.values():
             yield self._property_row(entity)
@@ -77,34 +77,40 @@ class GraphTables:
         for item_id in sorted(self._items.union(entity.id for entity in listed)):
             entity = self.register.entities[item_id]
             born, died = (self._times.get((item_id, event)) for event in (DATE_OF_BIRTH, DATE_OF_DEATH))
-            self.counts.dropped.update([] if entity.name or entity.aliases else ["entity without a name"])
+            if not (entity.name or entity.aliases):
+                self.counts.dropped["entity without a name"] += 1
             yield Item(item_id, None, entity.name or None, list(entity.aliases), born, died)
         yield from (Equivalent(*pair) for pair in self._equivalents.items())
 
     def _survey(self) -> None:
         """Find the properties, what each stands for, and what its cells hold."""
         seen: dict[str, Counter[Look]] = defaultdict(Counter)
-        for path in self.paths:
-            self._marks[path] = defaultdict(set)
-            for record in read_records(path, COLUMNS):
-                with _at(record):
-                    for label, column in (("relation", "tail"), ("qualifier", "value")):
-                        if _is_blank(name := tidy(record.cells[label])):
-                            continue
-                        key, cell = self._property(name), tidy(record.cells[column])
-                        look = self._look(cell)
-                        seen[key][look] += 1
-                        if look == "number" and not cell.isdecimal() and (mark := decimal_mark_of(cell)):
-                            self._marks[path][key].add(mark)
-            if any("comma" in marks for marks in self._marks[path].values()):
-                self._with_commas.add(path)
+        for file in self.files:
+            for row in file.rows():
+                with _at(row.record):
+                    for label, cell in ((row.relation, row.tail), *row.qualifiers):
+                        if not _is_blank(label):
+                            key, look = self._property(label), self._look(cell)
+                            seen[key][look] += 1
+                            if look == "number" and not cell.isdecimal():
+                                self._note_decimal_mark(cell, file.path, key)
         properties = {entity.id: entity for entity in self._properties.values()}
-        names = {key: [] if each.name in ("", key) else [each.name, *each.aliases] for key, each in properties.items()}
+        names = {
+            key: [] if entity.name in ("", key) else [entity.name, *entity.aliases]
+            for key, entity in properties.items()
+        }
         self._equivalents |= equivalent_properties(names)
         for key, entity in properties.items():
             self._columns[key] = column_of(entity, self._equivalents.get(key), seen[key])
             if self._equivalents.get(key) in DATES and self._columns[key].holds != "date":
                 del self._equivalents[key]  # as in a transfer "from" a club
+
+    def _note_decimal_mark(self, number: str, path: Path, property_id: str) -> None:
+        mark = decimal_mark_of(number)
+        if mark:
+            self._marks[path, property_id].add(mark)
+        if mark == "comma":
+            self._with_commas.add(path)
 
     def _property(self, cell: str) -> str:
         if cell not in self._properties:
@@ -115,12 +121,15 @@ class GraphTables:
         if _is_blank(cell) or cell.lower() in _NO_DATE or _SPREADSHEET_ERROR.fullmatch(cell):
             return "nothing"
         if self.register.lists_id(cell):
-            return "name" if not cell.isdecimal() else "year or id" if _YEAR.fullmatch(cell) else "number or id"
+            if not cell.isdecimal():
+                return "name"
+            return "year or id" if _YEAR.fullmatch(cell) else "number or id"
         if _YEAR.fullmatch(cell):
             return "year"
         if look := month_or_season(cell):
             return look
-        if not (value := self._read(cell, "point")):  # a number is one under either mark
+        value = self._read(cell, "point")  # a number is one under either mark
+        if not value:
             return "name"
         return "date" if value[0] == "time" else "number"
 
@@ -131,66 +140,101 @@ class GraphTables:
         """Return the mark of the column's other numbers, or else a point unless the file casts doubt on it."""
         if self.notation.decimal_mark:
             return self.notation.decimal_mark
-        marks = self._marks[record.path][self._property(label)]
+        marks = self._marks[record.path, self._property(label)]
         if len(marks) == 1:
             return next(iter(marks))
         return None if record.separator == ";" or record.path in self._with_commas else "point"
 
-    def _rows_of(self, record: Record) -> Iterator[Edge | LiteralEdge | Statement]:
-        head, relation, tail, qualifier, value, statement = map(tidy, record.cells.values())
-        for cell in (head, relation, qualifier):
-            if self._is_an_error(cell, record):
-                self.counts.dropped["statement: spreadsheet's error"] += 1
-                return
-        has_head = bool(head) and (head not in _NULLS or self.register.lists(head))
-        if not (has_head and tail) or _is_blank(relation):
-            lacking = "head" if not has_head else "relation" if tail else "tail"
-            raise Unclear(f"it has no {lacking}. Every row needs one")
-        if _is_blank(qualifier) and not _is_blank(value):
-            raise Unclear(f"it has the value {value!r}, but no qualifier")
-        head_id, relation_id = self._item(head, record), self._property(relation)
-        if isinstance(stated := self._value(tail, relation, record), str):
-            self.counts.dropped[f"statement: {stated}"] += 1
+    def _rows_of(self, row: WrittenRow, file: GraphFile) -> Iterator[Edge | LiteralEdge | Statement | GraphRow]:
+        """Yield what a row states, and for each of its qualifiers, or once if it has none, where that was written."""
+        record = row.record
+        written = GraphRow(file.name, record.sheet, record.number, row.head, row.relation, row.tail)
+        qualifiers = [qualified for qualified in row.qualifiers if not _is_blank(qualified.qualifier)]
+        try:
+            self._check(row, is_wide=bool(file.described))
+            head_id, relation_id = self._item(row.head, record), self._property(row.relation)
+            tail = self._value(row.tail, row.relation, record)
+        except Skip as reason:
+            self.counts.dropped[f"statement: {reason}"] += 1
+            written = written._replace(dropped=f"statement: {reason}")
+            yield from [written._replace(qualifier=label, value=cell) for label, cell in qualifiers] or [written]
             return
-        statement = "" if statement in _NULLS else statement
-        has_id = bool(statement)
-        statement, triplet = statement or f"{head_id}|{relation_id}|{stated[1]}", hash((head_id, relation_id, stated))
+        tail_kind, tail_id, *_ = tail
+        has_id = bool(row.statement) and row.statement not in _NULLS
+        statement = file.id_prefix + row.statement if has_id else f"{head_id}|{relation_id}|{tail_id}"
+        if file.described and not has_id:
+            statement += f"|{_digest(qualifiers)}"
+        triplet = hash((head_id, relation_id, tail))
         if statement not in self._triplets:
             self._triplets[statement] = triplet
-            yield from self._unqualified(head_id, relation_id, stated)
+            yield from self._unqualified(head_id, relation_id, tail)
         elif self._triplets[statement] != triplet and has_id:
             raise Unclear(
-                f"an earlier row gives the statement {statement!r} another head, relation or tail. "
+                f"an earlier row gives the statement {row.statement!r} another head, relation or tail. "
                 "Give each statement an id of its own"
             )
-        if _is_blank(qualifier):
-            return
-        if isinstance(valued := self._value(value, qualifier, record), str):
-            self.counts.dropped[f"qualifier: {valued}"] += 1
-        else:
-            yield Statement(statement, head_id, relation_id, self._property(qualifier), *stated, *valued)
+        written = written._replace(
+            statement_id=statement, head_id=head_id, relation_id=relation_id, tail_kind=tail_kind, tail_id=tail_id
+        )
+        if not qualifiers:
+            yield written
+        for label, cell in qualifiers:
+            qualifier_id = self._property(label)
+            qualified = written._replace(qualifier=label, value=cell, qualifier_id=qualifier_id)
+            try:
+                value = self._value(cell, label, record)
+            except Skip as reason:
+                self.counts.dropped[f"qualifier: {reason}"] += 1
+                yield qualified._replace(dropped=f"qualifier: {reason}")
+                continue
+            value_kind, value_id, *_ = value
+            yield Statement(statement, head_id, relation_id, qualifier_id, *tail, *value)
+            yield qualified._replace(value_kind=value_kind, value_id=value_id)
+
+    def _check(self, row: WrittenRow, *, is_wide: bool) -> None:
+        """Raise Skip for a row that states nothing, and Unclear for one that is a slip.
+
+        A wide table has gaps as a matter of course, such as for a person without a manager.
+        """
+        for cell in (row.head, row.relation, *(qualified.qualifier for qualified in row.qualifiers)):
+            self._refuse_an_error(cell, row.record)
+        parts = {
+            "head": bool(row.head) and (row.head not in _NULLS or self.register.lists(row.head)),
+            "tail": bool(row.tail),
+            "relation": not _is_blank(row.relation),
+        }
+        for part, is_there in parts.items():
+            if not is_there and is_wide:
+                self.notices.add(INCOMPLETE, f"no {part}", row.record, row.relation)
+                raise Skip(f"no {part}")
+            if not is_there:
+                raise Unclear(f"it has no {part}. Every row needs one")
+        for label, cell in row.qualifiers:
+            if _is_blank(label) and not _is_blank(cell):
+                raise Unclear(f"it has the value {cell!r}, but no qualifier")
 
     def _unqualified(self, head_id: str, relation_id: str, tail: Value) -> Iterator[Edge | LiteralEdge]:
         meant = self._equivalents.get(relation_id)
-        if tail[0] == "time" and meant in (DATE_OF_BIRTH, DATE_OF_DEATH):
-            self._times.setdefault((head_id, meant), tail[1])
-        if tail[0] != "item":
-            yield LiteralEdge(head_id, relation_id, tail[0], tail[1], tail[4])
-        else:
-            if meant in (INSTANCE_OF, GENDER) and (known := _known_as(self.register.entities[tail[1]], meant)):
-                self._equivalents[tail[1]] = known
-            yield Edge(head_id, relation_id, tail[1])
+        kind, tail_id, _, _, unit = tail
+        if kind == "time" and meant in (DATE_OF_BIRTH, DATE_OF_DEATH):
+            self._times.setdefault((head_id, meant), tail_id)
+        if kind != "item":
+            yield LiteralEdge(head_id, relation_id, kind, tail_id, unit)
+            return
+        known = _known_as(self.register.entities[tail_id], meant) if meant in (INSTANCE_OF, GENDER) else None
+        if known:
+            self._equivalents[tail_id] = known
+        yield Edge(head_id, relation_id, tail_id)
 
-    def _value(self, cell: str, label: str, record: Record) -> Value | str:
-        """Return a tail or a qualifier's value, or the reason why it is left out."""
+    def _value(self, cell: str, label: str, record: Record) -> Value:
+        """Return a tail or a qualifier's value. Raises Skip with the reason why it is left out."""
         column = self._columns[self._property(label)]
         is_an_id = self.register.lists_id(cell) and not cell.isdecimal()
         if is_an_id or (column.holds == "entity" and self.register.lists(cell)):
             return "item", self._item(cell, record), None, None, None
         if _is_blank(cell) or (column.holds == "date" and cell.lower() in _NO_DATE):
-            return "unknown or no value"
-        if self._is_an_error(cell, record, label):
-            return "spreadsheet's error"
+            raise Skip("unknown or no value")
+        self._refuse_an_error(cell, record, label)
         value = self._date_or_number(cell, label, record)
         holds = _HOLDS_BY_KIND[value[0]] if value else "entity"
         if holds != column.holds and (value or not self.register.lists(cell)):
@@ -201,7 +245,7 @@ class GraphTables:
                 )
             self.notices.add(MISFIT if column.is_strict else MINORITY, cell, record, label)
             if column.is_strict:
-                return f"not a {column.holds}"
+                raise Skip(f"not a {column.holds}")
         return value or ("item", self._item(cell, record), None, None, None)
 
     def _date_or_number(self, cell: str, label: str, record: Record) -> Value | None:
@@ -210,7 +254,8 @@ class GraphTables:
             return None
         if column.has_years and (_ANY_YEAR if column.holds == "date" else _YEAR).fullmatch(cell):
             return time(time_value(int(cell)))
-        if column.has_seasons and (look := month_or_season(cell)) in ("season", "month or season"):
+        look = month_or_season(cell)
+        if column.has_seasons and look in ("season", "month or season"):
             if look == "month or season" and column.has_months:
                 raise Unclear(
                     f"{cell!r} may be a month or a season, since {label!r} has both. "
@@ -219,11 +264,10 @@ class GraphTables:
             return None
         return self._read(cell, self._decimal_mark(label, record))
 
-    def _is_an_error(self, cell: str, record: Record, label: str = "") -> bool:
-        is_an_error = bool(_SPREADSHEET_ERROR.fullmatch(cell)) and not self.register.lists(cell)
-        if is_an_error:
+    def _refuse_an_error(self, cell: str, record: Record, label: str = "") -> None:
+        if _SPREADSHEET_ERROR.fullmatch(cell) and not self.register.lists(cell):
             self.notices.add(ERROR, cell, record, label)
-        return is_an_error
+            raise Skip("spreadsheet's error")
 
     def _item(self, cell: str, record: Record) -> str:
         entity = self.register.find(cell)
@@ -234,23 +278,29 @@ class GraphTables:
         return entity.id
 
     def _described(self, entity: Entity) -> Iterator[Edge]:
-        """A type is an item, whose name lets "the company" stand for the entity. Whoever has a gender is human."""
+        """Yield an entity's type and gender. Whoever has a gender is human.
+
+        A type is an item, whose name lets "the company" stand for the entity.
+        """
         for relation, cell in ((_TYPE, entity.type), (_GENDER, entity.gender)):
             for written in filter(None, map(str.strip, cell.split("|"))):
                 tail = self.register.entities.get(written) or Entity(written, written)
                 if known := _known_as(tail, self._equivalents[relation]):
                     yield Edge(entity.id, _TYPE, f":{HUMAN}")
-                    yield from [Edge(entity.id, _GENDER, f":{known}")] if relation == _GENDER else ()
+                    if relation == _GENDER:
+                        yield Edge(entity.id, _GENDER, f":{known}")
                 elif relation == _GENDER:
                     self.counts.dropped["gender that no pronoun rule knows"] += 1
                 else:
-                    self._items.add(tail_id := self.register.find_type(written).id)
+                    tail_id = self.register.find_type(written).id
+                    self._items.add(tail_id)
                     yield Edge(entity.id, relation, tail_id)
 
     def _property_row(self, entity: Entity) -> Property:
-        """Its aliases are what the verifier looks for in a sentence, so they include the usual ones."""
+        """Return a property with its usual names among its aliases, which the verifier looks for in a sentence."""
         wikidata_id, name = self._equivalents.get(entity.id, ""), entity.name or entity.id
-        if (usual := USUAL_NAMES.get(wikidata_id, [])) and name == wikidata_id:
+        usual = USUAL_NAMES.get(wikidata_id, [])
+        if usual and name == wikidata_id:
             name = usual[0]
         spelt_out = [in_words(name)] if in_words(name) != name.lower() else []
         return Property(entity.id, name, list(dict.fromkeys([*entity.aliases, *spelt_out, *usual])), None)
@@ -266,7 +316,14 @@ def _at(record: Record) -> Iterator[None]:
 
 def _known_as(entity: Entity, relation: str) -> str | None:
     names = (entity.id, entity.name)
-    return gender_of(names) if relation == GENDER else HUMAN if is_human(names) else None
+    if relation == GENDER:
+        return gender_of(names)
+    return HUMAN if is_human(names) else None
+
+
+def _digest(qualifiers: Sequence[Qualified]) -> str:
+    """Return what tells two rows of one head, relation and tail apart, and stays the same if they are moved."""
+    return hashlib.sha256(repr(sorted(map(tuple, qualifiers))).encode()).hexdigest()[:8]
 
 
 def _is_blank(cell: str) -> bool:
@@ -276,5 +333,6 @@ def _is_blank(cell: str) -> bool:
 def _is_a_spoilt_date(cell: str, value: Value | None) -> bool:
     """Tell a serial number or a mistyped date from a word, a season, or an amount that has its unit."""
     if value:
-        return value[4] == ANY_UNIT
+        *_, unit = value
+        return unit == ANY_UNIT
     return any(map(str.isdigit, cell)) and not month_or_season(cell)

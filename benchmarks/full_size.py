@@ -10,9 +10,11 @@ import duckdb
 from benchmarks.measuring import Cost, disk_of, least_cpu, measured, show
 from benchmarks.multiply import ARTICLES
 from hyperred_build.dataset.publish import publish
+from hyperred_build.dataset.recipe.toml import recipe_of
 from hyperred_build.dataset.selection import Select
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts
+from hyperred_build.engine.run import Run
 from hyperred_build.engine.stage import LEAST_MEMORY, Shard, TableStage
 from hyperred_build.engine.tables import TableFile, Tables
 from hyperred_build.pipeline import building, remembered_splits
@@ -108,9 +110,10 @@ def _run_stages(work: Path, scale: float, articles: int) -> dict[str, Cost]:
         for stage in (Candidates(settings), Gate(settings), Align(settings), Verify(settings, QuickVerifier())):
             part |= run(stage, whole | part)
         whole |= remembered_splits.gather(folder, settings, {}).files
+        whole |= remembered_splits.follow_renames(folder, settings, folder.describe(), Run(folder)).files
         whole |= run(Select(settings), part | whole)
         with measured() as costs["publish"], folder.replacing() as aside:
-            report = publish(folder, aside, settings, Tables(whole), counts)
+            report = publish(folder, aside, settings, recipe_of(folder.describe()), Tables(whole), counts)
     show(f"Tables of {scale:g} times the full size", f"{report.facts:,} facts, {disk_of(work) / 1e9:.1f} GB of disk")
     return costs
 

@@ -7,10 +7,26 @@ built.sql("SELECT count(*) FROM facts").fetchone()
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Build", "Error", "NoFactsError", "Rows", "build", "export", "extract", "nary", "open", "sql", "train"]
+from hyperred_build.version import VERSION
+
+__version__ = VERSION
+__all__ = [
+    "Build",
+    "Error",
+    "NoFactsError",
+    "Rows",
+    "build",
+    "diff",
+    "export",
+    "extract",
+    "nary",
+    "open",
+    "sql",
+    "train",
+]
 
 if TYPE_CHECKING:
-    from hyperred.api import Build, build, export, extract, nary, open, sql, train
+    from hyperred.api import Build, build, diff, export, extract, nary, open, sql, train
     from hyperred.errors import Error, NoFactsError
     from hyperred.rows import Rows
 else:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from hyperred.extraction.run import Extracted
     from hyperred_build.engine.executors import Executors
     from hyperred_build.nary.dataset import NaryReport
+    from hyperred_build.pipeline.comparing import BuildDiff
 
 Location = str | Path
 Progress = bool | Callable[[str], object]
@@ -132,6 +133,15 @@ def open(out: Location | Build) -> Build:
 def sql(out: Location | Build, query: str, *arguments: object) -> Rows:
     """Run SQL or a named query on a build, with values for $1, $2 and so on."""
     return open(out).sql(query, *arguments)
+
+
+def diff(first: Location | Build, second: Location | Build) -> "BuildDiff":
+    """Return how the second build differs from the first: settings, inputs, versions, and facts gained and lost."""
+    from hyperred_build.pipeline.comparing import compare_builds
+
+    folders = [BuildFolder(open(build).out) for build in (first, second)]
+    with as_public_error():
+        return compare_builds(*folders)
 
 
 @with_keywords(parameters.EXPORT)

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 from hyperred_build.dataset.cautions import cautions
@@ -12,9 +13,12 @@ if TYPE_CHECKING:
     from hyperred.extraction.run import Extracted
     from hyperred_build.dataset.report import Report
     from hyperred_build.nary.dataset import NaryReport
+    from hyperred_build.pipeline.comparing import BuildDiff, FactChanges
 
 Table = list[Sequence[Any]]
 """A header, and the rows below it."""
+
+_RELATIONS_SHOWN, _SENTENCE_WIDTH = 10, 200
 
 
 def as_typed(path: Path) -> str:
@@ -62,6 +66,35 @@ def of_extraction(extracted: "Extracted", shown: Callable[[Path], str] = as_type
         yield [["left out", "count"], *extracted.dropped.items()]
 
 
+def of_diff(diff: "BuildDiff") -> Iterator[str | Table]:
+    if diff.differences:
+        yield "\n  ".join(["What differs:", *map(str, diff.differences)])
+    else:
+        yield "The settings, inputs and versions are the same."
+    gained, lost = (sum(change.facts for change in changes) for changes in (diff.gained, diff.lost))
+    yield f"Facts: {diff.unchanged:,} in both, {gained:,} gained, {lost:,} lost."
+    yield from _of_changes("gained", diff.gained)
+    yield from _of_changes("lost", diff.lost)
+
+
+def _of_changes(direction: str, changes: Sequence["FactChanges"]) -> Iterator[str | Table]:
+    """Yield the commonest relations of each cause, with an example of each."""
+    by_cause: dict[str, list[FactChanges]] = {}
+    for change in changes:
+        by_cause.setdefault(change.cause, []).append(change)
+    for cause, relations in by_cause.items():
+        lines = [f"{sum(change.facts for change in relations):,} {direction}: {cause}"]
+        for change in relations[:_RELATIONS_SHOWN]:
+            fact = change.examples[0]
+            parts = filter(None, (fact.head, fact.relation, fact.tail, fact.qualifier, fact.value))
+            reason = f" (dropped as '{fact.dropped}')" if fact.dropped else ""
+            lines.append(f"{change.facts:>7,} {change.relation}, such as: {' | '.join(parts)}{reason}")
+            lines.append(f"{'':>9} {shorten(fact.sentence, _SENTENCE_WIDTH, placeholder=' …')}")
+        if len(relations) > _RELATIONS_SHOWN:
+            lines.append(f"{'':>7} and {len(relations) - _RELATIONS_SHOWN:,} more relations, which --json lists")
+        yield "\n".join(lines)
+
+
 def stage_table(report: "Report") -> Table:
     def listed(counts: dict[str, int]) -> str:
         return "<br>".join(f"{count:,} {name}" for name, count in counts.items())
@@ -77,6 +110,10 @@ def notices(report: "Report", out: object) -> Iterator[str]:
     wanted = report.stages["select"]["in"].get("negatives wanted", 0)
     if report.negatives < wanted:
         yield f"Only {report.negatives:,} of the {wanted:,} negatives were found. Any other sentence may state a fact."
+    if report.differences_from_recipe == []:
+        yield "Train, dev and test are the same as the recipe's, byte for byte."
+    elif report.differences_from_recipe:
+        yield "\n  ".join(["This is not the recipe's dataset. What differs:", *report.differences_from_recipe])
     if report.model_is_stale:
         yield (
             f"The model in {out} was trained on an earlier dataset, and its scores do not apply to this one. "

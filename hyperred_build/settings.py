@@ -36,6 +36,9 @@ DEFAULTS_VARIABLE = "HYPERRED_DEFAULTS"
 ONE_RUN = "one run"
 """Marks a setting that concerns one run, or one person, and that a folder therefore does not remember."""
 
+RECIPE_TABLE = "recipe"
+"""The table of a dataset's `recipe.toml` that holds what is no setting."""
+
 _AN_OBJECT = "an object of "
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -157,7 +160,9 @@ class Live(Group):
 
     category: Names = Field([], description="Build from the articles of this category.")
     depth: int = Field(0, ge=0, description="Levels of subcategories to take as well.")
-    titles: Location | None = Field(None, description="A file with a title or an article's URL on each line.")
+    titles: Location | None = Field(
+        None, description="A file with a title or URL on each line. With --wikipedia, it chooses from the dump."
+    )
     limit: int | None = Field(None, ge=1, description="Take only the first so many documents, of any corpus.")
     refresh: Annotated[bool, ONE_RUN] = Field(False, description="Fetch what has changed since the last fetch.")
     contact: Annotated[str | None, ONE_RUN] = Field(
@@ -245,7 +250,7 @@ class Selection(Group):
     test_after: Day | None = Field(
         None, description="Test on the facts dated after this year or day: 2024, 2024-06-30."
     )
-    splits_from: Location | None = Field(None, description="An earlier build whose dev and test are to be kept.")
+    splits_from: Location | None = Field(None, description="A build or published dataset whose dev and test to keep.")
     exclude: Locations = Field([], description="A published split whose sentences are to stay out of train.")
     shared_statements: bool = Field(False, description="Let a statement recur across splits, as in the paper.")
 
@@ -291,7 +296,7 @@ class Settings(Training, Credit, Selection, Tagging, Running, Own, Live, Dumps):
         except ValidationError as error:
             raise BuildError("; ".join(map(_explain, error.errors()))) from None
         if sum(map(bool, (settings.wikipedia, settings.is_live, settings.documents))) > 1:
-            raise BuildError("Give only one corpus: --documents, or --wikipedia, or --category and --titles.")
+            raise BuildError("Give only one corpus: --documents, or --wikipedia, or --category.")
         if settings.wikidata and settings.graph:
             raise BuildError("Give only one graph: --graph or --wikidata.")
         return settings.with_usual_verifier()
@@ -330,7 +335,7 @@ class Settings(Training, Credit, Selection, Tagging, Running, Own, Live, Dumps):
 
     @property
     def is_live(self) -> bool:
-        return bool(self.category or self.titles)
+        return bool(self.category or (self.titles and not self.wikipedia))
 
     @property
     def fetches_wikidata(self) -> bool:
@@ -361,7 +366,7 @@ def usual_linker(values: dict[str, Any]) -> str:
 def stated_settings(config: Path | str | None, given: dict[str, Any]) -> dict[str, Any]:
     """Return what a command says, unchecked: values given directly over a TOML file's, and those over its preset's."""
     from_file = read_toml(Path(config).expanduser()) if config else {}
-    values = {name.lower().replace("-", "_"): value for name, value in from_file.items()}
+    values = {name.lower().replace("-", "_"): value for name, value in from_file.items() if name != RECIPE_TABLE}
     return _with_preset(values | {name: value for name, value in given.items() if value is not None})
 
 

@@ -74,7 +74,9 @@ class Built:
 
     @property
     def exported(self):
-        return {path.name: path.read_bytes() for path in sorted((self.out / "dataset").iterdir())}
+        """The dataset's files but for its recipe, which tells apart folders that have the same facts."""
+        paths = sorted((self.out / "dataset").iterdir())
+        return {path.name: path.read_bytes() for path in paths if not path.name.startswith("recipe")}
 
     @property
     def shard_times(self):

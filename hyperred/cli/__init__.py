@@ -10,7 +10,7 @@ from typing import get_origin
 
 from pydantic.fields import FieldInfo
 
-from hyperred import parameters
+from hyperred import __version__, parameters
 from hyperred.cli import annotate, commands, download
 from hyperred.errors import Error, NoFactsError, as_public_error
 from hyperred_build.settings import GROUPS, OR_OWN, choices
@@ -39,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="hyperred", description="Build datasets of hyper-relational facts from Wikipedia or your own data."
     )
+    parser.add_argument("--version", action="version", version=f"hyperred {__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(run: Callable[..., None], *, on_a_build: bool = False) -> argparse.ArgumentParser:
@@ -62,6 +63,10 @@ def _parser() -> argparse.ArgumentParser:
     query.add_argument("--format", dest="output_format", choices=("table", "csv", "json"), default="table")
 
     _add_settings(command(commands.export, on_a_build=True), parameters.EXPORT, usage="DIR ")
+    diff = command(commands.diff)
+    diff.add_argument("first", metavar="DIR", type=Path, help="The build to compare with.")
+    diff.add_argument("second", metavar="DIR", type=Path, help="The build that gained and lost facts.")
+    diff.add_argument("--json", dest="as_json", action="store_true", help="Print JSON, with every relation.")
     annotate.add_options(command(annotate.annotate, on_a_build=True))
     nary = command(commands.nary, on_a_build=True)
     for name, field in parameters.NARY.items():

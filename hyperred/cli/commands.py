@@ -1,8 +1,10 @@
 """What each command of the command line does: it calls the API, and prints what that returns."""
 
+import json
 import os
 import sys
 from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +84,15 @@ def query(out: Path, query: str | None, arguments: list[str], output_format: str
         WRITERS[output_format](relation.columns, relation.iter_rows(), sys.stdout)
     if query.strip().lower() == "entity":
         print(entity_tally(out, *arguments), file=sys.stderr)
+
+
+def diff(first: Path, second: Path, as_json: bool) -> None:
+    """Compare two builds: their settings and inputs, and the facts gained and lost."""
+    compared = hyperred.diff(first, second)
+    if as_json:
+        print(json.dumps(asdict(compared), ensure_ascii=False, indent=2))
+    else:
+        _show(summary.of_diff(compared))
 
 
 def serve(port: int) -> None:

@@ -6,6 +6,9 @@ from cubere.data import SPLITS
 from hyperred_build.dataset import assignments
 from hyperred_build.dataset.card import write_card
 from hyperred_build.dataset.carried_over import copy_database
+from hyperred_build.dataset.recipe.review import write_review
+from hyperred_build.dataset.recipe.splits import write_assignments
+from hyperred_build.dataset.recipe.toml import Recipe, rebuild_command, write_recipe
 from hyperred_build.dataset.rendering import dataset_card, report_page
 from hyperred_build.dataset.report import Report
 from hyperred_build.dataset.splits import write_split
@@ -23,7 +26,12 @@ from hyperred_build.settings import Settings
 
 
 def publish(
-    folder: BuildFolder, aside: BuildFolder, settings: Settings, tables: Tables, counts: Mapping[str, Counts]
+    folder: BuildFolder,
+    aside: BuildFolder,
+    settings: Settings,
+    recipe: Recipe,
+    tables: Tables,
+    counts: Mapping[str, Counts],
 ) -> Report:
     """Write into `aside` what is to replace the results in `folder`."""
     aside.dataset.mkdir()
@@ -48,11 +56,15 @@ def publish(
             categories=count_categories(connection),
             repeated_wordings=count_repeated_wordings(connection, data),
         )
+        write_assignments(connection, aside.dataset, is_verified=report.is_verified)
+        write_review(connection, folder, aside.dataset, verified=settings.verified)
+    recipe.sha256 = {split: figures.sha256 for split, figures in splits.items()}
+    write_recipe(recipe, aside.dataset)
 
     earlier = Report.read(folder.report)
     if earlier:
         report.follow(earlier, has_model=folder.model.exists())
-    write_card(folder, aside, dataset_card(report, with_sections=with_sections))
+    write_card(folder, aside, dataset_card(report, rebuild_command(recipe), with_sections=with_sections))
     assignments.save(tables, aside)
     _write_report(aside, report, tables)
     return report

@@ -24,9 +24,9 @@ EXAMPLES = 500
 LABELS_LISTED = 200
 
 
-def dataset_card(report: Report, *, with_sections: bool) -> str:
+def dataset_card(report: Report, rebuild_command: str, *, with_sections: bool) -> str:
     """Return the generated part of the card."""
-    return _render("card.md", report, with_sections=with_sections)
+    return _render("card.md", report, rebuild_command=rebuild_command, with_sections=with_sections)
 
 
 def report_page(report: Report, tables: Tables) -> str:

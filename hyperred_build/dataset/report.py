@@ -46,6 +46,7 @@ class Report(msgspec.Struct, kw_only=True):
     training: dict[str, Any] | None = None  # the folder and the scores of the model last trained on these splits
     model_is_stale: bool = False  # `model` was trained on earlier splits
     stale_training: Trained | None = None  # which those were, and its scores, for when they come back
+    differences_from_recipe: list[str] | None = None  # after a build from a recipe: empty if the splits are the same
 
     @classmethod
     def read(cls, path: Path) -> Self | None:

@@ -25,6 +25,16 @@ class InputFile(msgspec.Struct):
     size: int
 
 
+class HashedInput(msgspec.Struct):
+    """A file or a folder that a setting names, as the dataset's recipe gives it."""
+
+    setting: str
+    name: str
+    size: int
+    sha256: str
+    stamp: str = ""  # of its path, size and time, for as long as which the hash holds
+
+
 class Derived(msgspec.Struct):
     """Another dataset that was made from a finished build's links. Later runs keep it."""
 
@@ -41,6 +51,8 @@ class Description(msgspec.Struct, kw_only=True):
     has_every_item: bool | None = None  # or only those that a live build fetched. None if unknown.
     settings: dict[str, Any] = {}
     inputs: list[InputFile] = []
+    hashed_inputs: list[HashedInput] = []
+    versions: dict[str, dict[str, str]] = {}  # of the programs and models that each stage ran
     code: dict[str, str] = {}  # the identity of each stage's code
     shards: dict[str, list[str]] = {}  # the fingerprints of each stage
     derived: dict[str, Derived] = {}  # by the name of its folder and its command

@@ -1,6 +1,6 @@
 """The ways to run stages on a folder: a whole build, a new selection, and another dataset from the same links."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,6 +8,7 @@ import duckdb
 import msgspec
 
 from hyperred_build.dataset.publish import publish
+from hyperred_build.dataset.recipe.toml import recipe_of
 from hyperred_build.dataset.report import Report, where_facts_were_lost
 from hyperred_build.engine.errors import BuildError, NoFacts, Unavailable
 from hyperred_build.engine.executors import Executor, run_here
@@ -15,9 +16,10 @@ from hyperred_build.engine.folder import BuildFolder, Derived, Description
 from hyperred_build.engine.progress import console, warn
 from hyperred_build.engine.run import Run
 from hyperred_build.engine.stage import Stage
-from hyperred_build.pipeline import assembly, migrations, remembered_splits
+from hyperred_build.pipeline import assembly, ingredients, migrations, remembered_splits
 from hyperred_build.pipeline.inputs import input_files, refuse_replacement, require_inputs
-from hyperred_build.pipeline.plan import Plan
+from hyperred_build.pipeline.plan import EXPORT_SETTINGS, Plan
+from hyperred_build.pipeline.rebuilding import Rebuild
 from hyperred_build.records.rows import counts_in_words
 from hyperred_build.settings import Settings
 from hyperred_build.wikimedia.dumps.cuts import delete_other_indexes
@@ -30,7 +32,8 @@ def build(plan: Plan, execute: Executor = run_here) -> Report:
     settings = plan.settings
     require_inputs(settings)
     upgrade(BuildFolder(settings.folder))
-    stages = prepared(assembly.stages(settings))
+    stages = assembly.stages(settings)
+    prepared(stages[:-1] if plan.rebuild else stages)  # selection may need the recipe's judgements
     with held(BuildFolder(settings.folder), for_sample=settings.is_sample) as folder:
         description = folder.describe()
         if description.shards:
@@ -38,6 +41,8 @@ def build(plan: Plan, execute: Executor = run_here) -> Report:
         description.inputs = input_files(settings)
         description.has_every_item = assembly.graph(settings).has_every_item()
         run = Run(folder, execute, describe=counts_in_words)
+        if plan.rebuild:
+            stages = _follow_recipe(plan.rebuild, run, description, settings)
         report = _finish(run, description, plan, stages)
         delete_other_indexes(folder, run.inputs)
         return report
@@ -55,11 +60,11 @@ def export(plan: Plan) -> Report:
         run.reuse(reused, description.shards)
         obstacle = _obstacle_to_verifying(verify, plan.settings, description)
         if not obstacle:
-            return _finish(run, description, plan, [verify, *prepared([select])])
+            return _finish(run, description, plan, [verify, *prepared([select])], EXPORT_SETTINGS)
         notice = f"This export keeps the facts and their scores as they are. {obstacle}"
         warn(notice)
         run.reuse([verify], description.shards)
-        report = _finish(run, description, plan, prepared([select]))
+        report = _finish(run, description, plan, prepared([select]), EXPORT_SETTINGS)
         plan.notes.append(notice)
         return report
 
@@ -127,13 +132,27 @@ def held(folder: BuildFolder, *, for_sample: bool = False) -> Iterator[BuildFold
         raise BuildError(f"{error}. Finished shards are kept: run the command again once that is mended.") from error
 
 
-def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages) -> Report:
+def _follow_recipe(rebuild: Rebuild, run: Run, description: Description, settings: Settings) -> Stages:
+    """Give a new folder the recipe's past, and return the stages anew, since the verifier may have been taught."""
+    description.hashed_inputs = ingredients.hash_inputs(settings, description.hashed_inputs)
+    rebuild.warn_of_other_inputs(msgspec.structs.replace(description, settings=settings.remembered()))
+    if rebuild.is_new_folder:
+        rebuild.restore_splits_and_judgements(run.folder)
+        *up_to_alignment, _, _ = assembly.stages(settings)
+        run.run(up_to_alignment)
+        rebuild.restore_from_aligned_facts(run, settings)
+    return prepared(assembly.stages(settings))
+
+
+def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages, reads: Collection[str] | None = None) -> Report:
+    """Run the stages that are not done, and publish. An export `reads` only the files of some settings."""
     settings, folder = plan.settings, run.folder
     for note in plan.notes:
         console.print(note)
     run.given = remembered_splits.gather(folder, settings, earlier.settings)
     *finding, select = stages
-    run.run(finding)
+    run.run(stage for stage in finding if stage.name not in run.done)
+    run.given |= remembered_splits.unhash_keys(folder, settings, run)
     run.given |= remembered_splits.follow_renames(folder, settings, earlier, run)
     run.run([select])
     loss = where_facts_were_lost({name: counts.to_json() for name, counts in run.counts.items()})
@@ -150,10 +169,15 @@ def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages) -> Repor
         settings=settings.remembered(),
         code=earlier.code | {stage.name: stage.code() for stage in stages},
         shards=run.fingerprints,
+        hashed_inputs=ingredients.hash_inputs(settings, earlier.hashed_inputs, reads),
+        versions=earlier.versions | {stage.name: ingredients.versions_of(stage, settings) for stage in stages},
     )
     is_dealt_again = bool(description.derived) and remembered_splits.has_moved_articles(folder, run.tables)
     with folder.replacing(description) as aside:
-        report = publish(folder, aside, settings, run.tables, run.counts)
+        report = publish(folder, aside, settings, recipe_of(description), run.tables, run.counts)
+        if plan.rebuild:
+            report.differences_from_recipe = plan.rebuild.explain(description, report)
+            aside.report.write_bytes(report.to_bytes())
     for name, dataset in description.derived.items():
         if is_dealt_again or dataset.made_from != _linking_shards(settings, description):
             what = "splits" if is_dealt_again else "inputs"

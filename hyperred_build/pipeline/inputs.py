@@ -31,7 +31,7 @@ def require_inputs(settings: Settings) -> None:
 
 def input_files(settings: Settings) -> list[InputFile]:
     """A folder of documents is one input, whose files may come and go. So is an earlier build."""
-    paths = [settings.titles] if settings.titles else []
+    paths = [settings.titles] if settings.titles and settings.is_live else []
     for kind in FORMATS.values():
         paths += find_dumps(locations, kind) if (locations := getattr(settings, kind.name)) else []
     sizes = {path: sum(file.stat().st_size for file in document_files(path)) for path in settings.documents}

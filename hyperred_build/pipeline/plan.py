@@ -9,6 +9,7 @@ from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.pipeline import migrations
 from hyperred_build.pipeline.applicability import refuse_inapplicable
+from hyperred_build.pipeline.rebuilding import Rebuild
 from hyperred_build.settings import EXPORT_GROUPS, SAMPLE, SAMPLE_FOLDER, Settings, stated_settings, usual_linker
 
 EXPORT_SETTINGS = frozenset(name for group in EXPORT_GROUPS for name in group.model_fields)
@@ -22,14 +23,20 @@ _ADDRESSES = ("spotlight_url", "corenlp_url")
 class Plan:
     settings: Settings
     notes: list[str] = field(default_factory=list)  # what was inherited, and what changed
+    rebuild: Rebuild | None = None  # if the TOML file is a dataset's recipe
 
     @classmethod
     def for_build(cls, config: Path | str | None = None, *, or_sample: bool = False, **given: Any) -> Self:
         """With `or_sample`, build the bundled sample if neither the command nor the folder names an input."""
         stated = Settings.load(config, **given)
         out = SAMPLE_FOLDER.absolute() if or_sample and not (stated.out or stated.has_input) else stated.folder
-        plan = cls._load(BuildFolder(out), config, given, Settings.model_fields)
-        return cls(plan.settings.or_sample(), plan.notes) if or_sample else plan
+        rebuild = Rebuild.of(config, BuildFolder(out))
+        if rebuild:
+            given = rebuild.implied_settings() | {name: value for name, value in given.items() if value is not None}
+        plan = cls._load(BuildFolder(out), config, given, Settings.model_fields, is_recipe=bool(rebuild))
+        if rebuild:
+            rebuild.require_inputs(plan.settings)
+        return cls(plan.settings.or_sample() if or_sample else plan.settings, plan.notes, rebuild)
 
     @classmethod
     def for_export(cls, out: Path, /, config: Path | str | None = None, **given: Any) -> Self:
@@ -42,7 +49,13 @@ class Plan:
 
     @classmethod
     def _load(
-        cls, folder: BuildFolder, config: Path | str | None, given: dict[str, Any], scope: Collection[str]
+        cls,
+        folder: BuildFolder,
+        config: Path | str | None,
+        given: dict[str, Any],
+        scope: Collection[str],
+        *,
+        is_recipe: bool = False,
     ) -> Self:
         description = migrations.describe(folder) if folder.is_finished() else None
         earlier = dict(description.settings) if description else {}
@@ -59,8 +72,8 @@ class Plan:
 
         settings = Settings.load(**values | stated | {"out": folder.root, "preset": None})
         settings = _with_split_seed(settings, earlier.get("split_seed"), is_stated="split_seed" in stated)
-        if settings.has_input:
-            refuse_inapplicable(settings, stated.keys())
+        if settings.has_input:  # a recipe has all that its folder remembered, whether or not it applied
+            refuse_inapplicable(settings, given.keys() & stated.keys() if is_recipe else stated.keys())
         if not earlier:
             return cls(settings)
         unstated = set(scope) - stated.keys()
@@ -70,12 +83,19 @@ class Plan:
 
 
 def _replaced_inputs(values: dict[str, Any], stated: dict[str, Any]) -> Iterator[str]:
-    """A corpus takes the place of the folder's corpus, and a graph that of its graph."""
-    if any(map(stated.get, _CORPORA)):
+    """Yield the folder's inputs that give way: its corpus to a corpus, and its graph to a graph.
+
+    Titles are no other corpus for a folder that stays with a dump. They choose from it.
+    """
+    stays_with_a_dump = values.get("wikipedia") and stated.get("wikipedia", True) not in ("", [""], [])
+    corpora = _CORPORA - {"titles"} if stays_with_a_dump else _CORPORA
+    if stated.get("wikipedia") and stays_with_a_dump:
+        yield from corpora
+    elif any(map(stated.get, corpora)):
         yield from _CORPORA
     if stated.get("wikidata"):
         yield from ("graph", "entities")
-    if stated.get("graph") or (any(map(stated.get, _LIVE)) and values.get("wikipedia")):
+    if stated.get("graph") or (any(map(stated.get, _LIVE & corpora)) and values.get("wikipedia")):
         yield "wikidata"
 
 

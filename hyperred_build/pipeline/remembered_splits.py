@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 from cubere.data import DataError, read_sentences
 from hyperred_build.dataset import assignments
 from hyperred_build.dataset.assignments import Assignment, Excluded, Renamed, write_rows
+from hyperred_build.dataset.recipe import splits as published_splits
 from hyperred_build.dataset.report import Report
 from hyperred_build.engine import database
 from hyperred_build.engine.contents import contents_hash
@@ -29,14 +30,17 @@ def gather(folder: BuildFolder, settings: Settings, earlier: dict[str, Any]) -> 
         )
     copied = _copied_exclusions(paths["excluded"], earlier.get("exclude", []))
     paths["excluded"] = write_rows(folder.scratch_path(), Excluded, sorted(set(_exclusions(settings.exclude, copied))))
-    if settings.resplit or not earlier:
+    if settings.resplit or not paths["ledger"].exists():
         paths["ledger"] = write_rows(folder.scratch_path(), Assignment, [])
     if not settings.splits_from:
         paths["inherited"] = write_rows(folder.scratch_path(), Assignment, [])
     else:
         source = BuildFolder(settings.splits_from)
-        is_copied = str(source.root) == earlier.get("splits_from") and paths["inherited"].exists()
-        if not is_copied or (settings.resplit and source.is_finished()):
+        is_same_source = (
+            not earlier or str(source.root) == earlier["splits_from"]
+        )  # a recipe gave a new folder its copy
+        is_still_there = source.is_finished() or _is_a_dataset(source.root)
+        if not (is_same_source and paths["inherited"].exists()) or (settings.resplit and is_still_there):
             paths["inherited"] = _inherit(source, folder)
     return _as_tables(paths)
 
@@ -60,6 +64,20 @@ def follow_renames(folder: BuildFolder, settings: Settings, earlier: Description
     return _as_tables({"renamed": path})
 
 
+def unhash_keys(folder: BuildFolder, settings: Settings, run: Run) -> Tables:
+    """Return those of `ledger` and `inherited` that have hashed keys of a recipe, with the known ones made plain."""
+    paths = {}
+    tables, spill = run.tables.among("articles", "alignments"), folder.scratch_path()
+    with database.connect(tables, spill=spill, threads=settings.worker_count, memory=settings.memory) as connection:
+        connection.execute(database.sql("select/macros"))
+        for table in ("ledger", "inherited"):
+            database.create_view(connection, "stored", [run.given.files[table][0].path])
+            if database.scalar(connection, "SELECT EXISTS (FROM stored WHERE is_hashed(key))"):
+                rows = database.fetch_rows(connection.execute(database.sql("recipe/unhashed")))
+                paths[table] = write_rows(folder.scratch_path(), Assignment, map(Assignment._make, rows))
+    return _as_tables(paths)
+
+
 def has_moved_articles(folder: BuildFolder, tables: Tables) -> bool:
     """Tell whether a run's split assignments lack an article of the folder's, or have it in another split."""
     earlier = assignments.path_of(folder, "ledger")
@@ -75,8 +93,14 @@ def _as_tables(paths: dict[str, Path]) -> Tables:
     return Tables({table: [TableFile(path, contents_hash(path))] for table, path in paths.items()})
 
 
+def _is_a_dataset(path: Path) -> bool:
+    return (path / "test.json").is_file() or (path / published_splits.FILE_NAME).is_file()
+
+
 def _inherit(source: BuildFolder, folder: BuildFolder) -> Path:
-    """Return a file in the folder's scratch space with what it inherits from a finished build, which is only read."""
+    """Return a file in the folder's scratch space with what it inherits from a build or a published dataset."""
+    if _is_a_dataset(source.root):
+        return published_splits.copy_assignments(source.root, published_splits.INHERITANCE, folder.scratch_path())
     source.require_finished()
     source = migrations.readable(source, ("tag", "select"), folder.scratch_path(), with_results=True)
     report, path = Report.read(source.report), folder.scratch_path()

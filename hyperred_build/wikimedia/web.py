@@ -8,7 +8,6 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from importlib.metadata import version
 from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
@@ -19,6 +18,7 @@ import urllib3
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.progress import console
 from hyperred_build.engine.retries import TRANSPORT_ERRORS, Failure, with_backoff
+from hyperred_build.version import VERSION
 
 CONNECTIONS = 3
 RATE, RATE_WITHOUT_CONTACT = 200, 10
@@ -54,7 +54,7 @@ class Client:
         self._contact = contact
         self._session = requests.Session()
         named = f" ({quote(contact, safe=string.punctuation + ' ')})" if contact else ""
-        self._session.headers["User-Agent"] = f"hyperred/{version('hyperred')}{named} requests/{requests.__version__}"
+        self._session.headers["User-Agent"] = f"hyperred/{VERSION}{named} requests/{requests.__version__}"
         self._recent: deque[float] = deque([float("-inf")] * rate, maxlen=rate)
         self._not_before = 0.0
         self._turn = threading.Lock()

@@ -11,10 +11,12 @@ from importlib.util import find_spec
 import pytest
 
 from cubere.cli import main as cubere
+from hyperred import diff
 from hyperred.cli import main as hyperred
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import FORMAT_VERSION, BuildFolder
 from hyperred_build.pipeline.migrations import version_2, version_3
+from hyperred_build.version import VERSION
 from tests.conftest import FIRST_RELEASE, SECOND_RELEASE
 from tests.world import AWARD, END, FEMALE, MALE, OFFICE, START, WHEN, Built, World, build, export
 
@@ -243,6 +245,15 @@ def test_a_new_build_takes_the_graph_of_an_old_one_and_leaves_it_as_it_is(origin
     new = original.build(wikidata=None, graph=old.out, out=tmp_path / "new")
     assert new.facts() >= old.facts("facts") != set()
     assert before == contents(old.out)
+
+
+@pytest.mark.slow
+def test_a_diff_reads_an_old_folder_and_its_recipe_owns_up_to_unknown_hashes(old, tmp_path):
+    exported, before = export(shutil.copytree(old.out, tmp_path / "exported")), contents(old.out)
+    compared = diff(old.out, exported.out)
+    assert compared.unchanged and (compared.gained, compared.lost) == ([], []) and contents(old.out) == before
+    assert "pages.xml (hash unknown)" in " ".join(map(str, compared.differences))
+    assert f'hyperred = "0.2.0 or earlier and {VERSION}"' in (exported.out / "dataset/recipe.toml").read_text()
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """From format version 2 to 3, in which the card has a section for the user and the reader learns from examples."""
 
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from cubere.console import console
 from hyperred_build.dataset import assignments
 from hyperred_build.dataset.report import Report
 from hyperred_build.engine.errors import BuildError
-from hyperred_build.engine.folder import BuildFolder, Description
+from hyperred_build.engine.folder import BuildFolder, Description, HashedInput
 from hyperred_build.engine.replies import merged_store
 from hyperred_build.engine.store import Answer
 from hyperred_build.pipeline.migrations import cards, tables
@@ -26,6 +27,8 @@ def upgrade_description(description: Description, folder: BuildFolder) -> None:
     if not settings.is_live:
         description.settings["limit"] = None  # it did nothing
     description.has_every_item = _has_every_item(folder)
+    description.versions = {stage: {"hyperred": "0.2.0 or earlier"} for stage in description.shards}
+    description.hashed_inputs = list(_inputs_without_hashes(settings))
 
 
 def upgrade_files(folder: BuildFolder, earlier: Description) -> None:
@@ -49,6 +52,14 @@ def upgrade_results(folder: BuildFolder, aside: BuildFolder, description: Descri
 def remove_leftovers(folder: BuildFolder) -> None:
     """Delete what had to stay until the results were swapped in."""
     (folder.root / cards.GENERATED_CARD).unlink(missing_ok=True)
+
+
+def _inputs_without_hashes(settings: Settings) -> Iterator[HashedInput]:
+    """Yield the inputs by name. The files may have changed since they were read, so only a build can hash them."""
+    for setting in ("wikipedia", "wikidata", "documents", "graph", "entities", "exclude", "titles", "templates"):
+        named = getattr(settings, setting)
+        for path in filter(None, named if isinstance(named, list) else [named]):
+            yield HashedInput(setting, path.name, size=0, sha256="")
 
 
 def _has_every_item(folder: BuildFolder) -> bool | None:

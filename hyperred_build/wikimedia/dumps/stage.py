@@ -19,6 +19,9 @@ from hyperred_build.wikimedia.dumps.cuts import segments, with_gzip_index
 from hyperred_build.wikimedia.dumps.files import FORMATS, DumpFormat, choose_dumps
 from hyperred_build.wikimedia.dumps.segment import Segment
 
+NOT_AMONG_THE_TITLES = "not among the titles"
+"""The reason under which `--titles` skips a dump's other articles."""
+
 
 class DumpStage(Stage[Segment]):
     """A stage that is named after a format of dump, and after the setting that lists such files."""
@@ -49,7 +52,8 @@ class DumpStage(Stage[Segment]):
             by_file.setdefault(segment.path, []).append(record)
         for path, records in by_file.items():
             counts = Counts.total(records)
-            if not any(counts.written[table] for table in self.must_yield) and not counts.dropped[BEYOND_THE_LIMIT]:
+            was_passed_over = counts.dropped[BEYOND_THE_LIMIT] or counts.dropped[NOT_AMONG_THE_TITLES]
+            if not was_passed_over and not any(counts.written[table] for table in self.must_yield):
                 raise BuildError(f"{path} yields no {self.must_yield[0]}: {_explain(counts.dropped)}")
 
     def _chosen(self) -> tuple[list[Path], dict[Path, str]]:

@@ -7,15 +7,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from hyperred_build.engine.errors import BEYOND_THE_LIMIT, Skip
-from hyperred_build.engine.manifest import Counts
+from hyperred_build.engine.folder import BuildFolder
+from hyperred_build.engine.manifest import Counts, ShardRecord
 from hyperred_build.engine.stage import Output
 from hyperred_build.engine.tables import Tables
 from hyperred_build.records.inputs import Corpus
 from hyperred_build.records.rows import Page, Redirect
+from hyperred_build.records.titles import normalise_title
 from hyperred_build.settings import Settings
 from hyperred_build.wikimedia.dumps.files import WIKIPEDIA, DumpFormat
 from hyperred_build.wikimedia.dumps.segment import Segment
-from hyperred_build.wikimedia.dumps.stage import DumpStage
+from hyperred_build.wikimedia.dumps.stage import NOT_AMONG_THE_TITLES, DumpStage
+from hyperred_build.wikimedia.live.titles_file import read_titles, without_number
+from hyperred_build.wikimedia.wikipedia.missing_titles import report_missing_titles
 from hyperred_build.wikimedia.wikipedia.pages import page_row, read_pages, redirect_target
 from hyperred_build.wikimedia.wikipedia.wikitext.templates import load_templates
 
@@ -24,12 +28,15 @@ _IN_SMALLER_SEGMENTS = replace(WIKIPEDIA, largest_segment=WIKIPEDIA.largest_segm
 
 
 @dataclass(frozen=True)
-class LimitedSegment(Segment):
-    articles: int = 0  # the most to take of it
+class PartOfSegment(Segment):
+    """A segment of which only some articles are wanted. Its redirects all are, for the links."""
+
+    titles: frozenset[str] | None = None
+    articles: int | None = None  # the most to take
 
     @property
     def identity(self) -> object:
-        return [super().identity, self.articles]
+        return [super().identity, sorted(self.titles or ()), self.articles]
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,7 @@ class ReadWikipedia(DumpStage, Corpus[Segment]):
     made_of = (
         "hyperred_build/wikimedia/wikipedia",
         "hyperred_build/wikimedia/dumps",
+        "hyperred_build/wikimedia/live/titles_file.py",
         "hyperred_build/english/templates.toml",
         "hyperred_build/english/units.py",
         "hyperred_build/english/units.toml",
@@ -61,17 +69,36 @@ class ReadWikipedia(DumpStage, Corpus[Segment]):
     def prepare(self) -> None:
         super().prepare()
         load_templates(self.settings.templates)
+        self._listed_titles()
 
     def shards(self, tables: Tables) -> Iterable[Segment]:
-        """Under a limit, count off the first articles. Later segments still give their redirects, for the links."""
+        """Return the segments, each with its share of the titles and of the limit."""
         segments = super().shards(tables)
-        if self.settings.limit is None or self.settings.is_live:
+        listed = self._listed_titles()
+        if self.settings.is_live or not (listed or self.settings.limit):
             return segments
-        limited, remaining = [], self.settings.limit
-        for segment in segments:
-            rows = self._rows(LimitedSegment(**vars(segment), articles=remaining), Counts()) if remaining else ()
+        titles = frozenset([*listed, *map(without_number, listed)]) or None
+        parts = [PartOfSegment(**vars(segment), titles=titles) for segment in segments]
+        return self._first_articles(parts, self.settings.limit) if self.settings.limit else parts
+
+    def check(self, shards: Iterable[tuple[Segment, ShardRecord]]) -> None:
+        shards = list(shards)
+        super().check(shards)
+        listed = self._listed_titles()
+        if listed and not self.settings.limit:
+            folder = BuildFolder(self.settings.folder)
+            report_missing_titles(listed, folder, [record.fingerprint for _, record in shards])
+
+    def _listed_titles(self) -> list[str]:
+        """Return the titles that choose from a dump. A live build has fetched nothing else."""
+        return read_titles(self.settings.titles) if self.settings.titles and not self.settings.is_live else []
+
+    def _first_articles(self, parts: list[PartOfSegment], limit: int) -> list[PartOfSegment]:
+        limited, remaining = [], limit
+        for part in parts:
+            rows = self._rows(replace(part, articles=remaining), Counts()) if remaining else ()
             taken = sum(isinstance(row, Page) for row in rows)
-            limited.append(LimitedSegment(**vars(segment), articles=taken))
+            limited.append(replace(part, articles=taken))
             remaining -= taken
         return limited
 
@@ -83,11 +110,15 @@ class ReadWikipedia(DumpStage, Corpus[Segment]):
         templates = load_templates(self.settings.templates)
         origin = hashlib.sha256(repr(segment.identity).encode()).hexdigest()[:16]
         as_row = partial(page_row, is_whole=self.settings.reads_sections, has_address=self.has_addresses)
-        remaining = segment.articles if isinstance(segment, LimitedSegment) else math.inf
+        part = segment if isinstance(segment, PartOfSegment) else PartOfSegment(**vars(segment))
+        remaining = math.inf if part.articles is None else part.articles
         for page in read_pages(segment, counts):
             try:
-                if not remaining and not redirect_target(page):
-                    raise Skip(BEYOND_THE_LIMIT)
+                if not redirect_target(page):
+                    if part.titles and normalise_title(page.title) not in part.titles:
+                        raise Skip(NOT_AMONG_THE_TITLES)
+                    if not remaining:
+                        raise Skip(BEYOND_THE_LIMIT)
                 row = as_row(page, origin, counts, templates)
             except Skip as reason:
                 counts.dropped[str(reason)] += 1

@@ -19,9 +19,10 @@ from hyperred_build.engine.stage import RunSettings, Shard
 
 
 @task(cache_policy=NO_CACHE, persist_result=False, task_run_name="{name}")  # the build's manifest is the only cache
-def run_shard(run: Callable[[], ShardRecord], name: str) -> ShardRecord:
+def run_shard(run: Callable[[], ShardRecord], name: str, is_in_worker: bool = True) -> ShardRecord:
     """Run a shard, given its method: Prefect and Dask would each take the shard itself apart and rebuild it."""
-    exit_with_parent()
+    if is_in_worker:
+        exit_with_parent()
     logging.getLogger("prefect.task_runs").setLevel(logging.WARNING)  # the flow logs a line a stage, not one a shard
     return run()
 
@@ -32,9 +33,12 @@ def task_runs(settings: RunSettings) -> Iterator[Executor]:
     runner = _dask_runner(settings.dask) if settings.dask else ProcessPoolTaskRunner(settings.worker_count)
 
     def execute(shards: Sequence[Shard[Any]]) -> Iterator[ShardRecord]:
+        tasks = ((shard.run, f"{shard.stage.name} {number} of {len(shards)}") for number, shard in enumerate(shards, 1))
+        if not settings.dask and (settings.worker_count == 1 or len(shards) < 2):  # a worker takes seconds to start
+            yield from (run_shard(run, name, is_in_worker=False) for run, name in tasks)
+            return
         futures: list[PrefectFuture[ShardRecord]] = [
-            runner.submit(run_shard, {"run": shard.run, "name": f"{shard.stage.name} {number} of {len(shards)}"})
-            for number, shard in enumerate(shards, start=1)
+            runner.submit(run_shard, {"run": run, "name": name}) for run, name in tasks
         ]
         try:
             for future in as_completed(futures):

@@ -44,9 +44,10 @@ class Build:
     def report(self) -> Report:
         """The contents of `report.json`: the settings, each stage's counts, the splits, and the model's scores."""
         path = BuildFolder(self.out).report
-        if report := Report.read(path):
-            return report
-        raise Error(f"{path} is missing, damaged or of an earlier release. `hyperred export` writes it again.")
+        report = Report.read(path)
+        if report is None:
+            raise Error(f"{path} is missing, damaged or of an earlier release. `hyperred export` writes it again.")
+        return report
 
     def sql(self, query: str, *arguments: object) -> Rows:
         """Run SQL or a named query, with values for $1, $2 and so on."""
@@ -208,7 +209,8 @@ def extract(
 
 
 def _refuse_others(settings: dict[str, Any], fields: parameters.Fields, what: str) -> None:
-    if others := sorted(settings.keys() - fields.keys()):
+    others = sorted(settings.keys() - fields.keys())
+    if others:
         raise Error(f"{what} has no setting '{others[0]}'. Its settings are {', '.join(fields)}.")
 
 

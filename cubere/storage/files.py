@@ -1,5 +1,6 @@
-"""Writing files so that a kill never leaves half of one."""
+"""Knowing files by what they hold, and writing them so that a kill never leaves half of one."""
 
+import hashlib
 import json
 import os
 import re
@@ -8,6 +9,28 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cubere.errors import CubeREError
+
+
+def contents_hash(path: Path) -> str:
+    """Return a hash of a file's bytes, or of the names and bytes of a folder's files."""
+    if path.is_dir():
+        files = sorted(file for file in path.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
+        listed = [(file.relative_to(path).as_posix(), contents_hash(file)) for file in files]
+        return hashlib.sha256(repr(listed).encode()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def flush_to_disk(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
+def move_in(written: Path, destination: Path) -> None:
+    """Give a finished file its name, once all of it is on the disk."""
+    flush_to_disk(written)
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    written.replace(destination)
 
 
 def check_output(out: Path | None, *sources: Path | None, option: str = "--out") -> None:
@@ -39,9 +62,9 @@ def replacing(path: Path) -> Iterator[Path]:
         mode = partial.stat().st_mode  # the umask's: safetensors would leave a private file here
         with writing(path):
             yield partial
-        if partial.stat().st_mode != mode:
-            partial.chmod(mode)
-        partial.replace(path)
+            if partial.stat().st_mode != mode:
+                partial.chmod(mode)
+            move_in(partial, path)
     finally:
         partial.unlink(missing_ok=True)
 

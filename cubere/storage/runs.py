@@ -9,6 +9,7 @@ from cubere.console import IS_FIRST_PROCESS, console
 from cubere.data import check_unicode
 from cubere.errors import CubeREError
 from cubere.storage.files import write_json
+from cubere.storage.swap import finish_swap, newest, swap_in
 
 FORMAT_VERSION = 1
 DESCRIPTION, WEIGHTS, ENCODER = "cubere.json", "model.safetensors", "encoder"
@@ -63,15 +64,14 @@ class Run:
     def _settle(self) -> None:
         """Move a finished replacement into place. A kill may stop this anywhere, since readers go by `current`."""
         new, out = self._out / REPLACEMENT, self._out
+        finish_swap(out)
         if not (new / SCORES).exists():
             return
         if (new / RUN).exists():  # so nothing has moved yet
             for name in (SCORES, MEASURES, STATE, LOGS, DESCRIPTION, WEIGHTS, ENCODER):
                 _remove(out / name)
-        for name in (RUN, LOGS, ENCODER, WEIGHTS, DESCRIPTION, SCORES):
-            if (new / name).exists():
-                (new / name).replace(out / name)
-        _remove(new)
+        _remove(new / STATE)
+        swap_in(new, out)
 
     def _differences(self, path: Path) -> list[str]:
         try:
@@ -85,7 +85,7 @@ class Run:
 def current(folder: Path, name: str) -> Path:
     """Return where an entry of a model's folder is, though a finished replacement be only partly moved."""
     new = folder / REPLACEMENT
-    return new / name if (new / SCORES).exists() and (new / name).exists() else folder / name
+    return new / name if (new / SCORES).exists() and (new / name).exists() else newest(folder / name)
 
 
 def _remove(path: Path) -> None:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from duckdb import DuckDBPyConnection
 
-from hyperred_build.engine.contents import contents_hash
+from cubere.storage.files import contents_hash
 from hyperred_build.engine.folder import BuildFolder
 
 

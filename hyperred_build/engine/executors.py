@@ -138,7 +138,8 @@ def exit_with_parent() -> None:
             time.sleep(0.2)
         os._exit(1)
 
-    if parent := multiprocessing.parent_process():
+    parent = multiprocessing.parent_process()
+    if parent:
         threading.Thread(target=watch, args=[parent.pid], daemon=True).start()
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from hyperred_build.engine.contents import contents_hash
+from cubere.storage.files import contents_hash
 from hyperred_build.engine.database import SQL
 
 

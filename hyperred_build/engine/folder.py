@@ -12,10 +12,11 @@ from typing import Any
 import msgspec
 from filelock import FileLock, Timeout
 
+from cubere.storage.files import move_in
+from cubere.storage.swap import finish_swap, newest, swap_in
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.manifest import ShardRecord
 from hyperred_build.engine.moving import moved_along
-from hyperred_build.engine.swap import finish_swap, flush_to_disk, newest, swap_in
 
 FORMAT_VERSION = 3
 
@@ -104,7 +105,7 @@ class BuildFolder:
         return self.root / "tables" / table / f"{fingerprint}.parquet"
 
     def describe(self) -> Description:
-        """A run that was killed while its results were moved into place has finished, so its description counts."""
+        """Return what `build.json` says, or will say once the results of a killed run are all in place."""
         try:
             description = msgspec.json.decode(newest(self.description).read_bytes(), type=Description)
         except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
@@ -176,9 +177,7 @@ class BuildFolder:
         return self._scratch / uuid.uuid4().hex
 
     def move_in(self, written: Path, destination: Path) -> None:
-        flush_to_disk(written)
-        destination.parent.mkdir(parents=True, exist_ok=True)
-        written.replace(destination)
+        move_in(written, destination)
 
     def write_bytes(self, destination: Path, contents: bytes) -> None:
         written = self.scratch_path()
@@ -202,7 +201,8 @@ class BuildFolder:
         return list(filter(None, found))
 
     def require_shards(self, stage: str, fingerprints: Sequence[str]) -> list[ShardRecord]:
-        records = [record for fingerprint in fingerprints if (record := self.finished(stage, fingerprint))]
+        found = (self.finished(stage, fingerprint) for fingerprint in fingerprints)
+        records = [record for record in found if record]
         if len(records) < len(fingerprints):
             raise BuildError(f"Files of the {stage} stage in {self.root} are missing or cut. Run the build again.")
         return records

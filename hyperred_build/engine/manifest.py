@@ -7,8 +7,6 @@ from typing import Self
 
 import msgspec
 
-_SECTIONS = ("in", "out", "dropped", "unknown_templates")
-
 
 @dataclass
 class Counts:
@@ -19,11 +17,20 @@ class Counts:
     dropped: Counter[str] = field(default_factory=Counter)
     unknown_templates: Counter[str] = field(default_factory=Counter)
 
+    @property
+    def _sections(self) -> dict[str, Counter[str]]:
+        return {
+            "in": self.read,
+            "out": self.written,
+            "dropped": self.dropped,
+            "unknown_templates": self.unknown_templates,
+        }
+
     def to_json(self) -> dict[str, dict[str, int]]:
         """Return the counts under the names that `report.json` uses, commonest reason first."""
         return {
             name: dict(sorted(counter.items(), key=lambda entry: (-entry[1], entry[0])))
-            for name, counter in zip(_SECTIONS, vars(self).values(), strict=True)
+            for name, counter in self._sections.items()
             if counter or name != "unknown_templates"
         }
 
@@ -31,7 +38,7 @@ class Counts:
     def total(cls, records: Iterable["ShardRecord"]) -> Self:
         counts = cls()
         for record in records:
-            for counter, name in zip(vars(counts).values(), _SECTIONS, strict=True):
+            for name, counter in counts._sections.items():
                 counter.update(record.counts.get(name))
         return counts
 

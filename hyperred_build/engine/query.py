@@ -44,9 +44,10 @@ def answered(out: Path, query: str, arguments: Sequence[object]) -> Iterator[duc
     name = query.strip().lower()
     if name in queries:
         query = sql(f"queries/{name}")
-        if len(arguments) != ("$1" in query):
-            raise BuildError(f"The query '{name}' takes {'one' if '$1' in query else 'no'} argument. {queries[name]}")
-    elif " " not in " ".join(name.split()):
+        expected = 1 if "$1" in query else 0
+        if len(arguments) != expected:
+            raise BuildError(f"The query '{name}' takes {'one' if expected else 'no'} argument. {queries[name]}")
+    elif len(name.split()) < 2:
         raise BuildError(f"'{query}' is neither SQL nor a named query. The names are {', '.join(queries)}.")
     with open_build(out) as database:
         if name in queries:

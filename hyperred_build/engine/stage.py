@@ -15,13 +15,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
+from cubere.storage.files import contents_hash, flush_to_disk
 from hyperred_build.engine import database
 from hyperred_build.engine.collaborator import Collaborator, Context, collaborators_of, plain_fields
-from hyperred_build.engine.contents import contents_hash
 from hyperred_build.engine.fingerprints import class_files, json_hash, library_version, source_hashes, source_path
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts, ShardRecord, WrittenFile
-from hyperred_build.engine.swap import flush_to_disk
 from hyperred_build.engine.tables import Tables, TableWriter, schema_of, table_of
 
 ROW_GROUP = 100_000

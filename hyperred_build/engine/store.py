@@ -95,7 +95,7 @@ def open_store(path: Path, version: int, *, read_only: bool = False) -> Iterator
     """Open a store for one process to write, or for many to read while none writes. Readers take no lock."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        address = path.absolute().as_uri() + "?immutable=1" * read_only
+        address = path.absolute().as_uri() + ("?immutable=1" if read_only else "")
         database = sqlite3.connect(address, uri=True, check_same_thread=False)
         with closing(AnswerStore(database)) as store:
             database.execute("PRAGMA locking_mode = EXCLUSIVE")

@@ -12,8 +12,8 @@ from typing import Any
 
 import cloudpickle
 
+from cubere.storage.files import contents_hash
 from hyperred_build.engine.collaborator import Collaborator, Context
-from hyperred_build.engine.contents import contents_hash
 from hyperred_build.engine.errors import BuildError, Unavailable
 from hyperred_build.mentions.references.pronouns import PRONOUN, pronoun_mention
 from hyperred_build.records.documents import Coreference, Document, Linker, Mention
@@ -26,7 +26,7 @@ class _Own(Collaborator):
     choice: OwnClass
 
     def identity(self) -> list[object]:
-        """Its source, the files that it lists, and the state of an object that was given."""
+        """Return hashes of its source, of the files that it lists, and of the state of an object that was given."""
         state = hashlib.sha256(self._pickled()).hexdigest()
         files = [Path(path) for path in getattr(self._instance, "files", ())]
         return [self.choice, state, *map(_source_hash, type(self._instance).__mro__), *map(contents_hash, files)]
@@ -126,14 +126,15 @@ def _named(choice: OwnClass, method: str) -> object:
 @cache
 def _source_hash(kind: type) -> str | None:
     """Hash the modules beside a class's own, which it may import. Once, since that is how often they are loaded."""
-    if not (file := getattr(sys.modules.get(kind.__module__), "__file__", None)):
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    if not file:
         return None
-    modules = sorted(Path(file).parent.glob("**/*.py" if Path(file).with_name("__init__.py").exists() else "*.py"))
+    is_in_a_package = Path(file).with_name("__init__.py").exists()
+    modules = sorted(Path(file).parent.glob("**/*.py" if is_in_a_package else "*.py"))
     return hashlib.sha256("".join(map(contents_hash, modules)).encode()).hexdigest()
 
 
 def _described(error: Exception) -> str:
     frames = [frame for frame in extract_tb(error.__traceback__) if frame.filename != __file__]
-    return f"{type(error).__name__}: {error}" + (
-        f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
-    )
+    where = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error}{where}"

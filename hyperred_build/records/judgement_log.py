@@ -50,20 +50,22 @@ class JudgementLog:
                 "SELECT fact_id, spans, annotator, label, adjudicates, teaches, is_final "
                 "FROM judgements ORDER BY number"
             )
+            additions = database.execute("SELECT fact FROM additions ORDER BY 1")
+            readings = database.execute("SELECT line, annotator, outcome, note FROM readings ORDER BY number")
             return Record(
                 Options(**dict(database.execute("SELECT name, value FROM options"))),
-                (Judgement(Subject(*row[:2]), row[2], row[3], *map(bool, row[4:])) for row in judgements),
-                (Addition(**json.loads(fact)) for (fact,) in database.execute("SELECT fact FROM additions ORDER BY 1")),
-                map(
-                    Reading._make,
-                    database.execute("SELECT line, annotator, outcome, note FROM readings ORDER BY number"),
-                ),
+                [
+                    Judgement(Subject(fact_id, spans), annotator, label, *map(bool, flags))
+                    for fact_id, spans, annotator, label, *flags in judgements
+                ],
+                [Addition(**json.loads(fact)) for (fact,) in additions],
+                [Reading(*row) for row in readings],
             )
 
     def add(
         self, judgements: Iterable[Judgement], additions: Iterable[Addition] = (), readings: Iterable[Reading] = ()
     ) -> None:
-        """A final judgement gives way to nothing but its giver's own ruling."""
+        """Store these together. A final judgement gives way to nothing but its giver's own ruling."""
         with self._transaction(writing=True) as database:
             database.executemany(_JUDGE, ((*subject, *rest) for subject, *rest in judgements))
             database.execute(_FINALISE_RULED_ON)

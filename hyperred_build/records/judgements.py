@@ -112,8 +112,9 @@ class Case:
             return None
         if self.pair[0].label == self.pair[-1].label:
             return self.pair[0].label
-        if ruling := next((judgement for judgement in self.judgements if judgement.adjudicates), None):
-            return ruling.label
+        for judgement in self.judgements:
+            if judgement.adjudicates:
+                return judgement.label
         ((label, votes),) = Counter(judgement.label for judgement in self.judgements).most_common(1)
         return label if 2 * votes > len(self.judgements) else None
 
@@ -125,7 +126,7 @@ class Case:
         return next((judgement for judgement in self.judgements if judgement.annotator == annotator), None)
 
     def is_party(self, annotator: str) -> bool:
-        """One of the pair cannot settle their own dispute."""
+        """Return whether this is one of the pair, who cannot settle their own dispute."""
         return any(judgement.annotator == annotator for judgement in self.pair)
 
 
@@ -157,12 +158,12 @@ class Record:
             self._outcomes[reading.line][reading.annotator] = reading.outcome
 
     def case(self, subject: Subject, *, teaches: bool = False) -> Case:
-        """One person's answer is enough to teach."""
+        """Return the judgements of a subject. To teach the verifier, one person's answer is enough."""
         found = self.cases.get(subject) or Case(self.options.annotators)
         return Case(1, found.judgements) if teaches else found
 
     def outcomes(self, line: str) -> dict[str, Outcome]:
-        """Say how each person left a sentence."""
+        """Return how each person left a sentence."""
         return self._outcomes.get(line, {})
 
     def confirmations(self, line: str) -> int:

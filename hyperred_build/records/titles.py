@@ -24,4 +24,5 @@ def article_url(title: str) -> str:
 
 def without_disambiguator(title: str) -> str:
     """Return "Milk" for "Milk (film)"."""
-    return title.rpartition(" (")[0] or title if title.endswith(")") else title
+    name = title.rpartition(" (")[0]
+    return name if name and title.endswith(")") else title

@@ -29,7 +29,7 @@ def kill_at(number, patch):
 
         return call
 
-    for name in ("replace", "unlink"):
+    for name in ("rename", "replace", "unlink"):
         patch.setattr(Path, name, dying(getattr(Path, name)))
     return calls
 

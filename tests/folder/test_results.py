@@ -6,9 +6,9 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from cubere.storage import swap
 from hyperred.cli import main
 from hyperred.training import _location
-from hyperred_build.engine import swap
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.pipeline.building import held
 from hyperred_build.settings import Settings

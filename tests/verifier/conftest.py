@@ -1,6 +1,6 @@
 import pytest
 
-from hyperred_build.engine.contents import contents_hash
+from cubere.storage.files import contents_hash
 from hyperred_build.verifier.reader import base, encoder, last_layer, merged
 
 WORDS = "won did not win mocked the orby prize in award received point time ada eva ida vey jest lampooned".split()

@@ -23,9 +23,11 @@ from hyperred.extraction.sources import ReadSources
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.executors import Executor, run_here
 from hyperred_build.engine.folder import BuildFolder
+from hyperred_build.engine.overlap import run_overlapped
 from hyperred_build.engine.run import Run
 from hyperred_build.engine.stage import Stage
 from hyperred_build.engine.tables import Tables
+from hyperred_build.mentions.stages import LinkItems
 from hyperred_build.pipeline import assembly, migrations
 from hyperred_build.pipeline.building import held, prepared
 from hyperred_build.pipeline.earlier import GRAPH_STAGES
@@ -74,12 +76,13 @@ def _extract(request: Request, build: BuildFolder | None, execute: Executor) -> 
         labels = FindLabels(settings, [*predict.load().relations, *predict.load().qualifiers])
         with held(BuildFolder(settings.folder)) as folder:
             run = Run(folder, execute, given, describe=counts_in_words)
-            run.run([*before, labels])
-            # One model, in this process, fills a GPU or all the cores. Only a cluster's workers each load their own.
-            run.execute = execute if settings.dask else run_here
-            run.run([predict])
-            run.execute = execute
-            run.run([resolve, compare])
+            link = [stage for stage in before if isinstance(stage, LinkItems)]
+            run.run([*(stage for stage in before if stage not in link), labels])
+            if settings.dask:  # whose workers each load their own model
+                run.run([*link, predict, resolve])
+            else:  # one model, in this process, fills a GPU or all the cores
+                run_overlapped(run, link, predict, resolve)
+            run.run([compare])
             extracted = _write(request, run, is_wikidata=not is_own)
             if not asked.work:
                 shutil.rmtree(folder.root, ignore_errors=True)

@@ -35,8 +35,7 @@ class Run:
             self._finish(stage, self.shards_of(stage))
 
     def shards_of(self, stage: Stage[Any]) -> list[Shard[Any]]:
-        listed = list(stage.shards(self.tables))
-        return [Shard(stage, inputs, self.folder, len(listed)) for inputs in listed]
+        return [Shard(stage, inputs, self.folder) for inputs in stage.shards(self.tables)]
 
     @property
     def tables(self) -> Tables:
@@ -76,11 +75,13 @@ class Run:
 
     def _finish(self, stage: Stage[Any], shards: list[Shard[Any]]) -> None:
         records = {record.fingerprint: record for record in map(self.reusable, shards) if record}
-        pending = {shard.fingerprint: shard for shard in shards if shard.fingerprint not in records}
+        pending = list({shard.fingerprint: shard for shard in shards if shard.fingerprint not in records}.values())
+        for shard in pending:
+            shard.among = len(pending)
         reused, started = len(records), time.monotonic()
         with progress_of(stage.name, reused + len(pending), "shards", reused) as show:
             # Last first: only a dump's last segment can tell that it is truncated, and later parts are larger.
-            for record in self.execute(list(pending.values())[::-1]):
+            for record in self.execute(pending[::-1]):
                 records[record.fingerprint] = record
                 show(len(records))
         self.accept(stage, shards, [records[shard.fingerprint] for shard in shards])

@@ -249,14 +249,14 @@ class SqlStage(TableStage):
                 sections[section][name] += count
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Shard(Generic[InputsT]):
     """A unit of work that any process with access to the build folder can run. It holds paths, never rows."""
 
     stage: Stage[InputsT]
     inputs: InputsT
     folder: BuildFolder
-    among: int = 1  # the number of its stage's shards
+    among: int = 1  # the number of its stage's shards that are to be run, which share the cores and the memory
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,10 +1,13 @@
 """A corpus is cut into enough parts to fill the workers, and the results do not show the cuts."""
 
+from types import SimpleNamespace
+
 import duckdb
 import pytest
 
 from hyperred_build.engine import database
 from hyperred_build.engine.tables import Tables
+from hyperred_build.own.documents.stage import batched
 from hyperred_build.wikimedia.dumps import cuts
 from hyperred_build.wikimedia.dumps.files import WIKIDATA, WIKIPEDIA
 
@@ -14,7 +17,7 @@ from hyperred_build.wikimedia.dumps.files import WIKIDATA, WIKIPEDIA
     [
         (WIKIPEDIA, 100_000, 1),
         (WIKIPEDIA, 2_300_000, 8),
-        (WIKIPEDIA, 20_000_000, 16),
+        (WIKIPEDIA, 10_000_000, 8),
         (WIKIPEDIA, 1_000_000_000, 64),
         (WIKIPEDIA, 24_000_000_000, 375),
         (WIKIDATA, 2_300_000, 1),
@@ -36,6 +39,23 @@ def test_the_dataset_is_the_same_however_the_corpus_is_cut(world, tmp_path, monk
     assert len(list((tmp_path / "cut/tables/links").iterdir())) == 3
     for whole in (tmp_path / "whole/dataset").glob("*.json*"):
         assert (tmp_path / "cut/dataset" / whole.name).read_bytes() == whole.read_bytes()
+
+
+def batches_of(ids):
+    documents = (SimpleNamespace(id=str(number), content=b"x" * 800) for number in ids)
+    return {tuple(document.id for document in batch) for batch in batched(documents)}
+
+
+def test_thousands_of_documents_are_several_parts_and_a_large_corpus_has_few_more_than_it_needs():
+    assert len(batches_of(range(100))) == 1
+    assert max(map(len, batches_of(range(6_000)))) < 1_500
+    assert len(batches_of(range(200_000))) < 200_000 / 4_000 + 25
+
+
+def test_a_corpus_that_grows_at_either_end_keeps_most_of_its_parts():
+    before = batches_of(range(6_000))
+    assert len(before - batches_of(range(9_000))) == 1
+    assert len(before - batches_of(range(-10, 6_000))) <= 3
 
 
 def connect(spill, **variables):

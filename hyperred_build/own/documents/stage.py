@@ -1,6 +1,7 @@
 """The stage that reads the user's own documents."""
 
 import hashlib
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -35,7 +36,9 @@ MAX_CHARACTERS = 1_000_000
 TOO_LONG = f"over limit: document of more than {MAX_CHARACTERS:,} characters"
 
 BATCH_BYTES = 2_000_000
-"""The least content in a shard but the last. On average it holds twice as much."""
+"""The least content in a shard of a large corpus. On average it holds twice as much."""
+
+_MOST_HALVINGS = 4
 
 _OF_ANY_DOCUMENT = 200  # bytes that a document weighs besides its content
 _UNREAD_TABLE = "unread_documents"
@@ -140,15 +143,30 @@ def _first(documents: Iterator[RawDocument], limit: int | None, dropped: Counter
 def batched(documents: Iterable[RawDocument]) -> Iterator[list[RawDocument]]:
     """Yield batches whose ends the ids choose, so that a changed, added or removed document leaves the other cuts."""
     batch: list[RawDocument] = []
-    size = 0
+    size = before = 0
+    least = _least_size(before)
     for document in documents:
         batch.append(document)
         weight = len(document.content) + _OF_ANY_DOCUMENT
         size += weight
-        if size >= BATCH_BYTES and _number_of(document.id) % BATCH_BYTES < weight:
+        if size >= least and _number_of(document.id) % least < weight:
             yield batch
-            batch, size = [], 0
+            before += size
+            batch, size, least = [], 0, _least_size(before)
     yield batch
+
+
+def _least_size(before: int) -> int:
+    """Return the least content of a batch that follows so much.
+
+    The first batches are small, so that a small corpus fills the workers too. What follows plays no part, so a corpus
+    that grows keeps its cuts.
+    """
+    least = BATCH_BYTES
+    for _ in range(_MOST_HALVINGS):
+        if least > before / 8:
+            least = math.ceil(least / 2)
+    return least
 
 
 def prose_of(document: RawDocument) -> Prose:

@@ -18,7 +18,7 @@ _SEGMENTS_A_FILE = 64
 _INDEX_LINE = re.compile(rb"\n(\d+):")
 
 _SMALLEST_PART = 280_000
-_PARTS_A_FILE = 16
+_PARTS_A_FILE = 8
 """A small corpus is cut finer, to fill the workers. Each part scans the graph's tables, so not into many more."""
 
 

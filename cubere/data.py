@@ -75,23 +75,30 @@ Its table 1 assigns six qualifiers by example; the rest go by meaning.
 """
 
 
+NO_VALUE: Span = (0, 0)
+
+
 class DataError(CubeREError, ValueError):
     """Text or a file that cannot be read."""
 
 
 class Fact(NamedTuple):
-    """A relation between two token spans, with one qualifier."""
+    """A relation between two token spans, with one qualifier. A plain fact's qualifier and value are empty."""
 
     head: Span
     relation: str
     tail: Span
-    qualifier: str
-    value: Span
+    qualifier: str = ""
+    value: Span = NO_VALUE
 
     @property
-    def spans(self) -> tuple[Span, Span, Span]:
-        """The head, the tail and the value."""
-        return self.head, self.tail, self.value
+    def is_plain(self) -> bool:
+        return self.value == NO_VALUE
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """The head, the tail, and the value if there is one."""
+        return (self.head, self.tail) if self.is_plain else (self.head, self.tail, self.value)
 
     @property
     def triplet(self) -> tuple[Span, str, Span]:
@@ -99,13 +106,17 @@ class Fact(NamedTuple):
         return self.head, self.relation, self.tail
 
     def lies_within(self, start: int, end: int) -> bool:
-        """Tell whether all three spans are inside these tokens."""
+        """Tell whether all its spans are inside these tokens."""
         return all(start <= span_start and span_end <= end for span_start, span_end in self.spans)
 
     def shifted(self, offset: int) -> "Fact":
         """Return the fact with its spans moved by so many tokens."""
-        head, tail, value = ((start + offset, end + offset) for start, end in self.spans)
-        return Fact(head, self.relation, tail, self.qualifier, value)
+        return self.with_spans((start + offset, end + offset) for start, end in self.spans)
+
+    def with_spans(self, spans: Iterable[Span]) -> "Fact":
+        """Return the fact with these in place of its `spans`."""
+        head, tail, *value = spans
+        return Fact(head, self.relation, tail, self.qualifier, *value)
 
 
 @dataclass(frozen=True)
@@ -138,7 +149,9 @@ class Sentence:
         qualifiers: defaultdict[tuple[Span, str, Span, int], list[dict[str, Any]]] = defaultdict(list)
         entries = self.entries or (0,) * len(self.facts)
         for fact, entry in sorted(set(zip(self.facts, entries, strict=False))):
-            qualifiers[*fact.triplet, entry].append({"span": fact.value, "label": fact.qualifier})
+            its_qualifiers = qualifiers[*fact.triplet, entry]
+            if not fact.is_plain:
+                its_qualifiers.append({"span": fact.value, "label": fact.qualifier})
         entities = sorted({span for fact in self.facts for span in fact.spans})
         return {
             "tokens": self.tokens,

@@ -42,6 +42,7 @@ class Extractor(Trainable):
     encoder_class: ClassVar[type[WordEncoder]] = WordEncoder
     fixed_shapes: ClassVar[bool] = True
     """Whether `loss` can be a CUDA graph: its shapes depend only on the group's, and it reads no value back."""
+    learns_plain_facts: ClassVar[bool] = False
     gpu_pieces_at_once: ClassVar[int] = 16384
 
     def __init__(self, encoder: WordEncoder, *, relations: list[str], qualifiers: list[str], **settings: Any) -> None:

@@ -41,19 +41,13 @@ class Swapper:
                 places[start:end] = [()] * (end - start)
                 places[start] = rng.choice(self._entities[rng.choice(its_kinds)])
         moved = list(accumulate(map(len, places), initial=0))
-        facts = []
-        for fact in sentence.facts:
-            head, tail, value = ((moved[start], moved[end]) for start, end in fact.spans)
-            facts.append(fact._replace(head=head, tail=tail, value=value))
+        facts = [fact.with_spans((moved[start], moved[end]) for start, end in fact.spans) for fact in sentence.facts]
         return Sentence(tuple(chain.from_iterable(places)), tuple(facts))
 
 
 def _uses(sentence: Sentence) -> Iterator[tuple[Span, _Kind]]:
-    for head, relation, tail, qualifier, value in sentence.facts:
-        for role, label, (start, end) in (
-            ("head", relation, head),
-            ("tail", relation, tail),
-            ("value", qualifier, value),
-        ):
+    for fact in sentence.facts:
+        roles = (("head", fact.relation), ("tail", fact.relation), ("value", fact.qualifier))
+        for (role, label), (start, end) in zip(roles, fact.spans, strict=False):
             initial = sentence.tokens[start][:1]
             yield (start, end), _Kind(role, label, end - start == 1, initial.isupper(), initial.isdigit())

@@ -36,7 +36,7 @@ def rebel(sentences: Sequence[Written], dropped: Counter[str]) -> Iterator[str]:
         if any(_REBEL_MARK.search(part) for triplet in triplets for part in triplet):
             dropped["sentences with one of REBEL's marks in a fact"] += 1
             continue
-        dropped["qualifiers, which REBEL has no place for"] += len(facts)
+        dropped["qualifiers, which REBEL has no place for"] += sum(not fact.is_plain for fact in facts)
         pieces = []
         for head, group in groupby(triplets, lambda triplet: triplet[0]):
             pieces.append(f"<triplet> {head}")
@@ -52,10 +52,11 @@ def stare(sentences: Sequence[Written], dropped: Counter[str]) -> Iterator[str]:
     for _, sentence in _with_facts(sentences, dropped):
         linked = set()
         for fact, spans in sentence.linked_facts:
-            if fact.head and fact.relation and fact.tail and fact.qualifier and fact.value:
+            is_plain = len(spans) == 2
+            if fact.head and fact.relation and fact.tail and (is_plain or (fact.qualifier and fact.value)):
                 linked.add(spans)
                 statement, head, relation, tail, qualifier, value = map(_stare_field, fact)
-                statements[statement, head, relation, tail].add((qualifier, value))
+                statements[statement, head, relation, tail].update([] if is_plain else [(qualifier, value)])
         dropped["facts that lack an id"] += sum(fact.spans not in linked for fact in sentence.facts)
     lines = []
     for (_, head, relation, tail), qualifiers in statements.items():
@@ -79,11 +80,12 @@ def _document(number: int, sentence: Written, *, has_ids: bool) -> dict[str, Any
     """Return a sentence as a document. DocRED's scorer tells those apart by title, so the title has its number."""
     entities = sorted({sentence.mentions(span) for fact in sentence.facts for span in fact.spans})
     vertex = {span: index for index, mentions in enumerate(entities) for span in mentions}
-    types = {vertex[fact.value]: _DOCRED_TYPES.get(CATEGORIES.get(fact.qualifier, "")) for fact in sentence.facts}
+    qualified = [fact for fact in sentence.facts if not fact.is_plain]
+    types = {vertex[fact.value]: _DOCRED_TYPES.get(CATEGORIES.get(fact.qualifier, "")) for fact in qualified}
     terms: defaultdict[tuple[int, int, str], defaultdict[object, list[dict[str, Any]]]]
     terms = defaultdict(lambda: defaultdict(list))
-    for term, relation, qualifier, (head, tail, value) in _labelled(sentence, has_ids=has_ids):
-        terms[vertex[head], vertex[tail], relation][term].append({"r": qualifier, "t": vertex[value]})
+    for term, relation, qualifier, (head, tail, *values) in _labelled(sentence, has_ids=has_ids):
+        terms[vertex[head], vertex[tail], relation][term] += [{"r": qualifier, "t": vertex[value]} for value in values]
     return {
         "title": f"{sentence.title} #{number}".strip(),
         "sents": [sentence.tokens],
@@ -95,19 +97,25 @@ def _document(number: int, sentence: Written, *, has_ids: bool) -> dict[str, Any
             for index, spans in enumerate(entities)
         ],
         "labels": [
-            {"h": head, "t": tail, "r": relation, "evidence": [0], "qualifiers": [*qualifiers.values()]}
+            {
+                "h": head,
+                "t": tail,
+                "r": relation,
+                "evidence": [0],
+                "qualifiers": list(filter(None, qualifiers.values())),
+            }
             for (head, tail, relation), qualifiers in terms.items()
         ],
     }
 
 
-def _labelled(sentence: Written, *, has_ids: bool) -> list[tuple[object, str, str, tuple[Span, Span, Span]]]:
+def _labelled(sentence: Written, *, has_ids: bool) -> list[tuple[object, str, str, tuple[Span, ...]]]:
     """List each fact's term, relation, qualifier and spans: by ids where they are known, as DocRED's own are."""
     linked = sentence.linked_facts if has_ids else []
     by_id = [
-        (fact.statement, fact.relation, fact.qualifier, spans)
+        (fact.statement, fact.relation, fact.qualifier or "", spans)
         for fact, spans in linked
-        if fact.relation and fact.qualifier
+        if fact.relation and (fact.qualifier or len(spans) == 2)
     ]
     known = {spans for *_, spans in by_id}
     facts = sentence.entered_facts

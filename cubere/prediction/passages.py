@@ -33,17 +33,19 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Extraction:
-    """A predicted fact, with a confidence from 0 to 1."""
+    """A predicted fact, with a confidence from 0 to 1. A plain one has no qualifier and no value."""
 
     head: Excerpt
     relation: str
     tail: Excerpt
-    qualifier: str
-    value: Excerpt
+    qualifier: str | None
+    value: Excerpt | None
     confidence: float
 
     def __str__(self) -> str:
-        parts = (self.head.text, self.relation, self.tail.text, self.qualifier, self.value.text)
+        parts = [self.head.text, self.relation, self.tail.text]
+        if self.qualifier is not None and self.value:
+            parts += [self.qualifier, self.value.text]
         return f"{self.confidence:.2f}  " + " ".join(map(str.strip, " | ".join(parts).splitlines()))
 
 
@@ -63,8 +65,9 @@ class Passage:
         """Put facts into the text's own words."""
         extractions = []
         for fact, confidence in found.items():
-            head, tail, value = map(self._excerpt, fact.spans)
-            extractions.append(Extraction(head, fact.relation, tail, fact.qualifier, value, round(confidence, 4)))
+            head, tail = self._excerpt(fact.head), self._excerpt(fact.tail)
+            qualifier, value = (None, None) if fact.is_plain else (fact.qualifier, self._excerpt(fact.value))
+            extractions.append(Extraction(head, fact.relation, tail, qualifier, value, round(confidence, 4)))
         return extractions
 
     def to_record(self, found: Mapping[Fact, float]) -> dict[str, Any]:

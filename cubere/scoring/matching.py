@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from cubere.data import Fact, Sentence
+from cubere.data import NO_VALUE, Fact, Sentence
 from cubere.storage.provenance import Written
 from cubere.text import Span
 
@@ -161,4 +161,6 @@ def _overlap(claim: ScoredFact, gold: ScoredFact) -> float:
 
 
 def _claims(facts: Iterable[Fact | ScoredFact]) -> list[ScoredFact]:
-    return [ScoredFact(*fact) for fact in facts]
+    """Return the facts as they are scored. A plain one has no words for a value, like an answer that gives none."""
+    claims = [ScoredFact(*fact) for fact in facts]
+    return [claim.triplet if claim.value == NO_VALUE else claim for claim in claims]

@@ -55,8 +55,13 @@ class Tally:
     def _cells_of(self, case: SentenceFacts, match: Match) -> Iterable[int]:
         for claims, counts in zip(match.judge(case), _COUNTED_AS, strict=True):
             for claim in claims:
-                category = ("by_category", CATEGORIES.get(claim.qualifier, "Other"))
-                for row in (_FACT, category, ("by_relation", claim.relation), ("by_qualifier", claim.qualifier)):
+                category = ("by_category", CATEGORIES.get(claim.qualifier, "Other") if claim.qualifier else "Plain")
+                for row in (
+                    _FACT,
+                    category,
+                    ("by_relation", claim.relation),
+                    ("by_qualifier", claim.qualifier or "no qualifier"),
+                ):
                     yield from (self._cell(row, count) for count in counts)
         for claims, counts in zip(match.judge(case.triplets), _COUNTED_AS, strict=True):
             for _ in claims:

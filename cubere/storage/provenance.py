@@ -34,7 +34,17 @@ class _Fact(msgspec.Struct):
     value: str | None
     head_span: Span
     tail_span: Span
-    value_span: Span
+    value_span: Span | None  # None for a plain fact
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return tuple(filter(None, (self.head_span, self.tail_span, self.value_span)))
+
+    @property
+    def ids(self) -> LinkedFact:
+        return LinkedFact(
+            self.statement_id, self.head_id, self.relation_id, self.tail_id, self.qualifier_id, self.value
+        )
 
 
 class _Article(msgspec.Struct):
@@ -82,14 +92,14 @@ class Written(Sentence):
         return list(zip(self.entries or [0] * len(self.facts), self.facts, strict=True))
 
     @property
-    def linked_facts(self) -> list[tuple[LinkedFact, tuple[Span, Span, Span]]]:
+    def linked_facts(self) -> list[tuple[LinkedFact, tuple[Span, ...]]]:
         """Each fact's ids and spans, but for those that have since been taken out of the split.
 
         A fact that the graph lacks belongs to its term's statement, or else to one named for that term.
         """
         terms = {fact.spans: (*fact[:3], entry) for entry, fact in self.entered_facts}
-        rows = map(msgspec.structs.astuple, self.source.facts if self.source else ())
-        linked = [(LinkedFact(*row[:6]), row[6:]) for row in rows if row[6:] in terms]
+        rows = self.source.facts if self.source else []
+        linked = [(row.ids, row.spans) for row in rows if row.spans in terms]
         statements = {term: f"{self.text} {term}" for term in terms.values()}
         statements |= {terms[spans]: fact.statement for fact, spans in linked if fact.statement}
         return [(fact._replace(statement=fact.statement or statements[terms[spans]]), spans) for fact, spans in linked]

@@ -87,6 +87,8 @@ def train(
 
     accelerator = choose_accelerator(kind)
     console.print(f"Training {model} with {encoder} on {accelerator.num_processes} × {accelerator.device.type}")
+    if not kind.learns_plain_facts:
+        splits["train"] = _without_plain_facts(splits["train"], model)
     transformers.logging.set_verbosity_error()  # it would report each pretraining head that an encoder leaves unused
     transformers.logging.disable_progress_bar()
     torch.manual_seed(seed)
@@ -134,10 +136,27 @@ def _digest_of_weights(model: Extractor) -> str:
     return digest.hexdigest()
 
 
+def _without_plain_facts(sentences: list[Sentence], model: str) -> list[Sentence]:
+    """Return the sentences with only their qualified facts, and say how many others that leaves out."""
+    plain = sum(fact.is_plain for sentence in sentences for fact in sentence.facts)
+    if not plain:
+        return sentences
+    kept = [
+        Sentence(sentence.tokens, tuple(fact for fact in sentence.facts if not fact.is_plain)) for sentence in sentences
+    ]
+    if not any(sentence.facts for sentence in kept):
+        raise CubeREError(f"no fact of train has a qualifier, and {model} learns only those that do: use --model span")
+    console.print(
+        f"WARNING: facts without a qualifier that {model} passes over in train: {plain:,}. "
+        "Those of dev and test count as missed. --model span learns them"
+    )
+    return kept
+
+
 def _rare_labels(sentences: list[Sentence]) -> str:
     """List the relations and qualifiers that have too few facts, with their counts."""
     facts = [fact for sentence in sentences for fact in sentence.facts]
-    counts = Counter(label for fact in facts for label in {fact.relation, fact.qualifier})
+    counts = Counter(label for fact in facts for label in {fact.relation, fact.qualifier} if label)
     return ", ".join(f"{label} ({count})" for label, count in sorted(counts.items()) if count < _FEWEST_EXAMPLES)
 
 

@@ -12,36 +12,47 @@ from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.manifest import Counts, ShardRecord
 from hyperred_build.engine.progress import warn
 from hyperred_build.engine.stage import Output, SqlStage
-from hyperred_build.engine.tables import Tables, arrow_table, schema_of
+from hyperred_build.engine.tables import Tables, arrow_table, schema_of, table_of
 from hyperred_build.english.units import MUST_BE_WRITTEN, ONE
 from hyperred_build.pipeline.terms import Slot, term_numbers
 from hyperred_build.records.inputs import is_own_graph
-from hyperred_build.records.rows import Equivalent
+from hyperred_build.records.rows import Equivalent, GraphRow, LiteralEdge
 from hyperred_build.records.vocabulary import MEANINGS
+from hyperred_build.settings import Settings
 
 
 @dataclass(frozen=True)
 class Index(SqlStage):
     """Narrow the graph to what a document can mention, once, so that each part of the corpus joins far less."""
 
+    settings: Settings
     is_own_corpus: bool = False
 
     name = "index"
     made_of = ("hyperred_build/records/vocabulary.py", "sql/paper_labels.sql")
+    depends_on = ("plain_facts",)
     reads_whole = ("pages", "redirects", "items", "property_records", "edges", "statement_records")
     defines = ("meanings", "superseded", "titles", "subjects", "related", "lexicon", "statements", "properties")
 
     def shards(self, tables: Tables) -> Iterable[Tables]:
-        """Only a user's graph has `equivalents`, and only an extraction its build's lexicon."""
-        return [inputs | tables.among("equivalents", "earlier_lexicon") for inputs in super().shards(tables)]
+        """Only a user's graph has `equivalents` and `graph_rows`, and only an extraction its build's lexicon."""
+        optional = ["equivalents", "earlier_lexicon"]
+        if self.settings.plain_facts:
+            optional += ["literal_edges", "graph_rows"]
+        return [inputs | tables.among(*optional) for inputs in super().shards(tables)]
 
     def run(self, inputs: Tables, output: Output) -> None:
-        is_own = is_own_graph(inputs.files)
-        with self.connect(inputs, output, is_own_corpus=self.is_own_corpus, is_own_graph=is_own) as connection:
+        variables = {
+            "is_own_corpus": self.is_own_corpus,
+            "is_own_graph": is_own_graph(inputs.files),
+            "plain_facts": self.settings.plain_facts,
+        }
+        with self.connect(inputs, output, **variables) as connection:
             connection.execute(sql("paper_labels"))
             connection.register("vocabulary", pa.table({"id": list(MEANINGS), "meaning": list(MEANINGS.values())}))
-            if not is_own:
-                connection.register("equivalents", schema_of(Equivalent).empty_table())
+            for row_type in (Equivalent, LiteralEdge, GraphRow):
+                if table_of(row_type) not in inputs.files:
+                    connection.register(table_of(row_type), schema_of(row_type).empty_table())
             connection.execute("CREATE VIEW IF NOT EXISTS earlier_lexicon AS SELECT '' AS item_id LIMIT 0")
             self.define_tables(connection, output)
 

@@ -10,6 +10,7 @@ WITH slots AS (
         first(statement_id ORDER BY qualifiers_met DESC, statement_id) AS likeliest,
         flatten(list(statement_ids)) AS all_statements
     FROM placements
+    WHERE qualifier_id IS NOT NULL
     GROUP BY triplet, qualifier_id, bound, mentioned.start, mentioned.stop
 )
 SELECT list({

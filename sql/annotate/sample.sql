@@ -8,7 +8,7 @@ WITH candidates AS (
         md5($seed || ':' || array_to_string(tokens, ' ')) AS shuffle,
         fact_id IN (SELECT unnest($judged::VARCHAR[])) AS is_judged,
         relation_id IN (SELECT relation_id FROM facts WHERE split = 'train')
-            AND qualifier_id IN (SELECT qualifier_id FROM facts WHERE split = 'train') AS has_known_labels
+            AND coalesce(qualifier_id, '') IN (SELECT coalesce(qualifier_id, '') FROM facts WHERE split = 'train') AS has_known_labels
     FROM offered JOIN aligned_facts USING (fact_id) JOIN sentences USING (sentence_id)
     WHERE (offered.split = 'train') = $teaches
 ),

@@ -10,4 +10,4 @@ VALUES
     ('dropped', 'item repeated, or that no article can mention',
         (SELECT count(*) FROM items) - (SELECT count(*) FROM lexicon)),
     ('dropped', 'statement repeated, or whose head no article can mention',
-        (SELECT count(*) FROM statement_records) - (SELECT count(*) FROM statements))
+        (SELECT count(*) FROM statement_records) - (SELECT count(qualifier_id) FROM statements))

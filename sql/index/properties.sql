@@ -9,7 +9,7 @@ ids AS (
     SELECT property_id FROM records
     UNION SELECT property_id FROM papers
     UNION SELECT relation_id FROM statements
-    UNION SELECT qualifier_id FROM statements
+    UNION SELECT qualifier_id FROM statements WHERE qualifier_id IS NOT NULL
 )
 SELECT
     property_id,

@@ -47,9 +47,13 @@ class Logits(NamedTuple):
 
 
 class SpanModel(Extractor):
-    """Gives every fact its own score, so entities may nest or touch, and a pair may have several relations."""
+    """Gives every fact its own score, so entities may nest or touch, and a pair may have several relations.
+
+    A plain fact is scored as one more triple: its qualifier is the empty label, and its tail stands in for the value.
+    """
 
     name = "span"
+    learns_plain_facts = True
     label_pairs: Tensor
     allowed: Tensor
 
@@ -180,7 +184,8 @@ class SpanModel(Extractor):
         rows, ranks = chosen.nonzero()
         labels = [self.pairs[pair] for pair in pairs.cpu().numpy()[rows, ranks].tolist()]
         names = [relation for relation, _ in labels], [qualifier for _, qualifier in labels]
-        return facts_by_row(len(chosen), rows, spans.cpu().numpy()[rows, ranks], *names, confidence[rows, ranks])
+        found = facts_by_row(len(chosen), rows, spans.cpu().numpy()[rows, ranks], *names, confidence[rows, ranks])
+        return list(map(_plain_or_qualified, found)) if "" in self.qualifiers else found
 
     def _candidates(self, kept: Tensor, relations: Tensor, qualifiers: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Return the spans, (rows, n, 3, 2), the pairs of labels and the confidences of each row's best facts in order.
@@ -218,8 +223,8 @@ class SpanModel(Extractor):
 
     def _numbers(self, fact: Fact) -> list[int]:
         """Number a fact's spans. One that is too long gets -1."""
-        longest = self.longest
-        return [start * longest + end - start - 1 if end - start <= longest else -1 for start, end in fact.spans]
+        longest, spans = self.longest, (fact.head, fact.tail, fact.tail if fact.is_plain else fact.value)
+        return [start * longest + end - start - 1 if end - start <= longest else -1 for start, end in spans]
 
     def _fact_loss(self, labels: Labels, triples: Tensor, pairs: Tensor, usable: Tensor) -> Tensor:
         """Rank the gold facts, given as (rows, facts) numbers of triples and of pairs of labels, above all others.
@@ -243,6 +248,17 @@ class SpanModel(Extractor):
             for logits, labels in zip((relations, qualifiers), self.label_pairs.T, strict=True)
         )
         return relation + qualifier
+
+
+def _plain_or_qualified(found: Found) -> Found:
+    """Return the facts with each triplet either plain or qualified, as its surest fact is. They come surest first."""
+    kept: Found = {}
+    is_plain: dict[object, bool] = {}
+    for scored, confidence in found.items():
+        fact = scored if scored.qualifier else Fact(*scored.triplet)
+        if is_plain.setdefault(fact.triplet, fact.is_plain) == fact.is_plain:
+            kept.setdefault(fact, confidence)
+    return kept
 
 
 def _mark(places: Tensor, usable: Tensor, size: int) -> Tensor:

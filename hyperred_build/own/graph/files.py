@@ -17,6 +17,7 @@ from hyperred_build.own.records import Columns, MissingColumn, Record, read_reco
 from hyperred_build.own.records.header import column_key
 
 COLUMNS = Columns("A graph", ("head", "relation", "tail", "qualifier", "value"), ("statement",))
+_TRIPLET_COLUMNS = Columns("A graph", ("head", "relation", "tail"), ("statement",))
 
 _RELATION_COLUMNS = ("relation", "predicate", "property", "relationship")
 
@@ -68,10 +69,19 @@ class GraphFile(NamedTuple):
                 head, relation, tail, qualifier, value, statement = map(tidy, record.cells.values())
                 yield WrittenRow(record, head, relation, tail, [Qualified(qualifier, value)], statement)
         except MissingColumn as error:
+            if set(map(column_key, error.names)) - {"statement"} == {"head", "relation", "tail"}:
+                yield from self._triplet_rows(quietly)
+                return
             if len(error.names) < 2 or "qualifier" in map(column_key, error.names):
                 raise
             advice = "Or describe this table in a file such as tables.toml beside it, and name that with --graph:"
             raise BuildError(f"{error}\n{advice}\n\n{_suggested_description(self.path, error.names)}") from None
+
+    def _triplet_rows(self, quietly: bool) -> Iterator[WrittenRow]:
+        """Yield the rows of a table that has no column for a qualifier, and no other that could be one."""
+        for record in read_records(self.path, _TRIPLET_COLUMNS, quietly=quietly):
+            head, relation, tail, statement = map(tidy, record.cells.values())
+            yield WrittenRow(record, head, relation, tail, [], statement)
 
     def _wide_rows(self, table: Described) -> Iterator[WrittenRow]:
         identifying = (table.head, table.tail, *filter(None, [table.statement]))

@@ -78,8 +78,8 @@ class ReadGraph(Graph[GraphFiles]):
         meanings = notices.meanings([Property(**row) for row in properties], [Equivalent(**row) for row in equivalents])
         if meanings:
             console.print(meanings)
-        if not Counts.total([record]).written["statement_records"]:
+        if not (self.settings.plain_facts or Counts.total([record]).written["statement_records"]):
             raise BuildError(
                 f"No row of {', '.join(map(str, self.settings.graph))} has a qualifier and its value, so there is no "
-                f"hyper-relational fact to find. {COLUMNS}."
+                f"hyper-relational fact to find. --plain-facts finds facts without a qualifier. {COLUMNS}."
             )

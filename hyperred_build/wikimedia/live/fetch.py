@@ -92,7 +92,7 @@ class Fetch(Stage[Wanted]):
         from hyperred_build.wikimedia.live.gathering import Excerpt
 
         folder, counts = output.folder, output.counts
-        excerpt = Excerpt(wikis, counts)
+        excerpt = Excerpt(wikis, counts, plain_facts=self.settings.plain_facts)
         titles = _without_list_numbers(wanted.titles[: self.settings.limit], wikis)
         excerpt.add_articles(titles, wanted.categories, self.settings.depth, self.settings.limit)
         _list_not_found(excerpt.not_found, folder)

@@ -18,7 +18,7 @@ from hyperred_build.engine.errors import BuildError, Skip
 from hyperred_build.engine.manifest import Counts
 from hyperred_build.mentions.names.fuzzy import may_match_fuzzily, roots_of
 from hyperred_build.records.documents import KnownItem
-from hyperred_build.records.rows import Edge, Item, Page, Statement
+from hyperred_build.records.rows import Edge, Item, LiteralEdge, Page, Statement
 from hyperred_build.records.titles import without_disambiguator
 from hyperred_build.wikimedia.live.api import ARTICLES, CATEGORIES, Article, Listing, is_title
 from hyperred_build.wikimedia.live.wikis import Lookup, Wikis
@@ -40,8 +40,9 @@ class _Held(NamedTuple):
 class Excerpt:
     """The pages and entities that alignment needs. Entities stay in the store until they are written."""
 
-    def __init__(self, wikis: Wikis, counts: Counts) -> None:
+    def __init__(self, wikis: Wikis, counts: Counts, *, plain_facts: bool = False) -> None:
         self.wikis = wikis
+        self.plain_facts = plain_facts  # so that the relations of statements without a qualifier need names too
         self.counts = counts
         self.articles: dict[str, RawPage] = {}
         self.not_found: list[str] = []
@@ -166,6 +167,8 @@ class Excerpt:
             self._properties.update(
                 *((row.relation_id, row.qualifier_id) for row in rows if isinstance(row, Statement))
             )
+            if self.plain_facts:
+                self._properties.update(row.relation_id for row in rows if isinstance(row, Edge | LiteralEdge))
             yield key, entity.id, rows
 
 

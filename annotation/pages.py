@@ -2,13 +2,11 @@
 
 import jinja2
 
+from cubere.theme import with_theme
+
 SCRIPTS = ("review", "common", "draft", "editor", "figures", "memory")
 
-_FOLDERS = [
-    jinja2.PackageLoader("hyperred.annotation", "page"),
-    jinja2.PackageLoader("hyperred_build.dataset"),
-]
-_TEMPLATES = jinja2.Environment(loader=jinja2.ChoiceLoader(_FOLDERS), keep_trailing_newline=True)
+_TEMPLATES = jinja2.Environment(loader=with_theme("hyperred.annotation", "page"), keep_trailing_newline=True)
 
 
 def render(name: str) -> str:

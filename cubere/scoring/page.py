@@ -13,6 +13,7 @@ from cubere.scoring.matching import Part, ScoredFact
 from cubere.scoring.mistakes import KINDS, Mistake, places
 from cubere.storage.files import replacing
 from cubere.storage.provenance import Written
+from cubere.theme import with_theme
 
 _ROLES = ("head", "tail", "value")
 
@@ -23,7 +24,7 @@ def write_mistakes(path: Path, mistakes: Sequence[Mistake], **heading: object) -
         content = "".join(json.dumps(_record(mistake)) + "\n" for mistake in mistakes)
     else:
         environment = jinja2.Environment(
-            loader=jinja2.PackageLoader("cubere.scoring"),
+            loader=with_theme("cubere.scoring"),
             autoescape=jinja2.select_autoescape(["html"]),
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,

@@ -7,6 +7,7 @@ from typing import Any
 
 import jinja2
 
+from cubere.theme import with_theme
 from hyperred_build.dataset import statistics
 from hyperred_build.dataset.cautions import cautions
 from hyperred_build.dataset.credit import credit
@@ -61,7 +62,7 @@ def _render(template: str, report: Report, **context: Any) -> str:
 @cache
 def environment() -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("hyperred_build.dataset"),
+        loader=with_theme("hyperred_build.dataset"),
         autoescape=jinja2.select_autoescape(["html"]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -40,7 +40,10 @@ WORKER_DIED = (
 
 
 def run_here(shards: Sequence[Shard[Any]]) -> Iterator[ShardRecord]:
-    return map(Shard.run, shards)
+    """Run the shards in turn, so that each has all the cores and the memory."""
+    for shard in shards:
+        shard.among = 1
+        yield shard.run()
 
 
 def executor_for(settings: RunSettings) -> AbstractContextManager[Executor]:

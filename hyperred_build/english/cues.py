@@ -4,12 +4,11 @@ import re
 import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from Stemmer import Stemmer
 
 from cubere.text import TOKEN
-from hyperred_build.verifier.facts import Label
 
 WORDS = Path(__file__).with_name("cues.toml")
 
@@ -57,8 +56,17 @@ def root(token: str) -> str:
     return _AGENT.sub("", word(token).stem)
 
 
+class Named(Protocol):
+    """A relation or a qualifier."""
+
+    @property
+    def names(self) -> tuple[str, ...]: ...
+
+    def __hash__(self) -> int: ...
+
+
 @cache
-def naming(label: Label) -> Naming:
+def naming(label: Named) -> Naming:
     names = [[token for token in TOKEN.findall(_UNSAID.sub("", name)) if is_content(token)] for name in label.names]
     phrases = frozenset(frozenset(map(root, name)) for name in names if name)
     return Naming(phrases, frozenset().union(*phrases), frozenset(word(token).sort for name in names for token in name))

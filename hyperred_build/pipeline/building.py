@@ -87,7 +87,7 @@ def derived(
 
 @contextmanager
 def following(settings: Settings, stages: Stages, execute: Executor = run_here) -> Iterator[Run]:
-    """Run further stages on a finished build's links and ledger, and hold the folder while their tables are read."""
+    """Run further stages on a finished build's links and splits, and hold the folder while their tables are read."""
     prepared(stages)
     with held(BuildFolder(settings.folder)) as folder:
         description = folder.require_finished()
@@ -95,7 +95,8 @@ def following(settings: Settings, stages: Stages, execute: Executor = run_here) 
             folder, execute, remembered_splits.gather(folder, settings, description.settings), describe=counts_in_words
         )
         run.reuse(assembly.reading(settings), description.shards)
-        if _changed(linking := assembly.linking(settings), description):
+        linking = assembly.linking(settings)
+        if _changed(linking, description):
             stages = [*prepared(linking), *stages]
         else:
             run.reuse(linking, description.shards)
@@ -159,7 +160,7 @@ def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages, reads: C
     if loss and any(path.stat().st_size for path in folder.dataset.glob("train.json")):
         raise NoFacts(f"{loss}\nThe dataset and the settings in {folder.root} were left as they were.")
 
-    # With the ledger that it leaves, selection would choose the same again. So that is the name it is kept under.
+    # With the split assignments that it leaves, selection would choose the same again, so it is kept under that name.
     (selected,), (again,) = run.done[select.name], run.shards_of(select)
     run.done[select.name] = [folder.rename_shard(select.name, selected, again.fingerprint)]
 
@@ -193,7 +194,8 @@ def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages, reads: C
 def _obstacle_to_verifying(verify: Stage[Any], settings: Settings, earlier: Description) -> str | None:
     """Return why an export cannot score the facts again. It then goes on with the scores, provided they will do."""
     try:
-        if changed := outdated_stages(settings, earlier):
+        changed = outdated_stages(settings, earlier)
+        if changed:
             raise Unavailable(
                 f"The code of {', '.join(changed)} has changed since the facts were found. "
                 f"`hyperred build --out {settings.folder}` finds them again."

@@ -10,7 +10,7 @@ from hyperred_build.own.graph.files import graph_files
 from hyperred_build.pipeline.earlier import earlier_shards, names_a_build
 from hyperred_build.settings import Settings
 from hyperred_build.wikimedia.dumps.files import FORMATS, find_dumps
-from hyperred_build.wikimedia.live.titles_file import category_title
+from hyperred_build.wikimedia.titles_file import category_title
 
 
 def require_inputs(settings: Settings) -> None:
@@ -30,10 +30,12 @@ def require_inputs(settings: Settings) -> None:
 
 
 def input_files(settings: Settings) -> list[InputFile]:
-    """A folder of documents is one input, whose files may come and go. So is an earlier build."""
+    """Return the inputs with their sizes. A folder of documents is one, whose files may come and go, as is a build."""
     paths = [settings.titles] if settings.titles and settings.is_live else []
     for kind in FORMATS.values():
-        paths += find_dumps(locations, kind) if (locations := getattr(settings, kind.name)) else []
+        locations = getattr(settings, kind.name)
+        if locations:
+            paths += find_dumps(locations, kind)
     sizes = {path: sum(file.stat().st_size for file in document_files(path)) for path in settings.documents}
     if names_a_build(settings):
         shards = earlier_shards(settings)
@@ -49,8 +51,9 @@ def refuse_replacement(earlier: Description, settings: Settings) -> None:
     """Raise BuildError if these settings leave out any input of the folder's finished build."""
     if settings.overwrite or (earlier.is_sample and settings.is_sample):
         return
-    if lost := list(_left_out(earlier, settings)):
-        others = f" and {len(lost) - 1:,} more" if lost[1:] else ""
+    lost = list(_left_out(earlier, settings))
+    if lost:
+        others = f" and {len(lost) - 1:,} more" if len(lost) > 1 else ""
         raise BuildError(
             f"The build in {settings.folder} was made from {lost[0]}{others}, which these inputs leave out. "
             "Nothing was changed. Choose another folder, name those inputs too, or add --overwrite to replace it."

@@ -40,8 +40,9 @@ class Plan:
 
     @classmethod
     def for_export(cls, out: Path, /, config: Path | str | None = None, **given: Any) -> Self:
-        """A TOML file's other settings are a build's, and are passed over."""
-        if others := sorted(given.keys() & Settings.model_fields.keys() - EXPORT_SETTINGS):
+        """Return the plan of an export. A TOML file's other settings are a build's, and are passed over."""
+        others = sorted((given.keys() & Settings.model_fields.keys()) - EXPORT_SETTINGS)
+        if others:
             raise BuildError(f"Only a build can change {', '.join(others)}, and an export cannot.")
         folder = BuildFolder(out.expanduser().absolute())
         folder.require_finished()
@@ -100,24 +101,24 @@ def _replaced_inputs(values: dict[str, Any], stated: dict[str, Any]) -> Iterator
 
 
 def _applies(name: str, scope: Collection[str]) -> bool:
-    """A name that is no setting is let through, for the model to refuse."""
+    """Return whether the command takes it. A name that is no setting is let through, for the model to refuse."""
     return name in scope or name not in Settings.model_fields
 
 
 def _is_the_machines(name: str, value: Any) -> bool:
-    """A service's address that nobody chose is left to the machine on which the folder now is."""
+    """Return whether this is a service's address that nobody chose, and so is left to the folder's present machine."""
     return name in _ADDRESSES and value == Settings.model_fields[name].default
 
 
 def _with_split_seed(settings: Settings, earlier: int | None, *, is_stated: bool) -> Settings:
-    """The seed of the split is chosen when the articles are dealt, and then stays."""
+    """Return the settings with the seed of the split, which is chosen when splits are assigned and then stays."""
     if earlier is None or settings.resplit:
         is_own = settings.split_seed is not None and (is_stated or settings.split_seed != earlier)
         return settings if is_own else settings.model_copy(update={"split_seed": settings.seed})
     if settings.split_seed not in (None, earlier):
         raise BuildError(
-            f"The articles of {settings.folder} were dealt with split_seed = {earlier}, and keep their splits. "
-            "Add --resplit to deal them again."
+            f"The articles of {settings.folder} got their splits with split_seed = {earlier}, and keep them. "
+            "Add --resplit to assign them again."
         )
     return settings.model_copy(update={"split_seed": earlier})
 
@@ -129,7 +130,8 @@ def _differences(
     if folder.describe().is_sample:
         usual["verify"] = "quick"
     changed = [name for name in now if now[name] != earlier[name]]
-    if inherited := [name for name in now if now[name] != usual[name] and name in unstated and name not in changed]:
+    inherited = [name for name in now if now[name] != usual[name] and name in unstated and name not in changed]
+    if inherited:
         yield f"Inherited from {folder.root}: " + "; ".join(f"{name} = {_shown(now[name])}" for name in inherited)
     if changed:
         yield "Changed: " + "; ".join(f"{name} from {_shown(earlier[name])} to {_shown(now[name])}" for name in changed)

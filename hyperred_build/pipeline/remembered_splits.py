@@ -7,12 +7,12 @@ from typing import Any
 import pyarrow.parquet as pq
 
 from cubere.data import DataError, read_sentences
+from cubere.storage.files import contents_hash
 from hyperred_build.dataset import assignments
 from hyperred_build.dataset.assignments import Assignment, Excluded, Renamed, write_rows
 from hyperred_build.dataset.recipe import splits as published_splits
 from hyperred_build.dataset.report import Report
 from hyperred_build.engine import database
-from hyperred_build.engine.contents import contents_hash
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder, Description
 from hyperred_build.engine.run import Run

@@ -93,15 +93,16 @@ class Document:
 
     @cached_property
     def sentences(self) -> list[Span]:
-        return list(sentence_spans(self.text, [*(link[:2] for link in self.links), *self.bold]))
+        return list(sentence_spans(self.text, [*(link.span for link in self.links), *self.bold]))
 
     @cached_property
     def introduction(self) -> "Document":
         """What comes before the first section, as a document of its own. With nothing there, it is all of this one."""
-        if not self.sections or not (text := self.text[: self.sections[0].start].rstrip()):
+        text = self.text[: self.sections[0].start].rstrip() if self.sections else ""
+        if not text:
             return self
         links = [link for link in self.links if link.stop <= len(text)]
-        bold = [span for span in self.bold if span[1] <= len(text)]
+        bold = [(start, stop) for start, stop in self.bold if stop <= len(text)]
         return replace(self, text=text, links=links, bold=bold, sections=())
 
 
@@ -133,12 +134,13 @@ class Coverage:
     def __init__(self, length: int, spans: list[Span]) -> None:
         self.spans = spans
         self.at: list[Span | None] = [None] * (length + 1)
-        for span in spans:
-            self.at[span[0] : span[1]] = [span] * (span[1] - span[0])
+        for start, stop in spans:
+            self.at[start:stop] = [(start, stop)] * (stop - start)
 
     def around(self, span: Span) -> set[Span]:
         """Return the spans in which this one begins or ends."""
-        return {each for each in (self.at[span[0]], self.at[span[1] - 1]) if each}
+        start, stop = span
+        return {covering for covering in (self.at[start], self.at[stop - 1]) if covering}
 
 
 class Linker(Collaborator, ABC):

@@ -1,7 +1,7 @@
 import pytest
 
 from hyperred_build.engine.errors import BuildError
-from hyperred_build.wikimedia.live.titles_file import category_title, read_titles
+from hyperred_build.wikimedia.titles_file import category_title, read_titles
 
 
 @pytest.fixture

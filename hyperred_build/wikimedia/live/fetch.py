@@ -17,7 +17,7 @@ from hyperred_build.settings import Settings
 from hyperred_build.wikimedia.contact import usable_contact
 from hyperred_build.wikimedia.dumps.files import WIKIDATA, WIKIPEDIA
 from hyperred_build.wikimedia.language import language_at, require_english
-from hyperred_build.wikimedia.live.titles_file import category_title, read_titles, without_number
+from hyperred_build.wikimedia.titles_file import category_title, read_titles, without_number
 from hyperred_build.wikimedia.wikipedia.wikitext.templates import load_templates
 
 if TYPE_CHECKING:

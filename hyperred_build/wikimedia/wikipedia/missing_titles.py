@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 from cubere.console import warn
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.wikimedia.live.titles_file import without_number
+from hyperred_build.wikimedia.titles_file import without_number
 
 _TITLES_SHOWN = 10
 

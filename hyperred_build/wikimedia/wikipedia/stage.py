@@ -18,7 +18,7 @@ from hyperred_build.settings import Settings
 from hyperred_build.wikimedia.dumps.files import WIKIPEDIA, DumpFormat
 from hyperred_build.wikimedia.dumps.segment import Segment
 from hyperred_build.wikimedia.dumps.stage import NOT_AMONG_THE_TITLES, DumpStage
-from hyperred_build.wikimedia.live.titles_file import read_titles, without_number
+from hyperred_build.wikimedia.titles_file import read_titles, without_number
 from hyperred_build.wikimedia.wikipedia.missing_titles import report_missing_titles
 from hyperred_build.wikimedia.wikipedia.pages import page_row, read_pages, redirect_target
 from hyperred_build.wikimedia.wikipedia.wikitext.templates import load_templates
@@ -48,7 +48,7 @@ class ReadWikipedia(DumpStage, Corpus[Segment]):
     made_of = (
         "hyperred_build/wikimedia/wikipedia",
         "hyperred_build/wikimedia/dumps",
-        "hyperred_build/wikimedia/live/titles_file.py",
+        "hyperred_build/wikimedia/titles_file.py",
         "hyperred_build/english/templates.toml",
         "hyperred_build/english/units.py",
         "hyperred_build/english/units.toml",

@@ -11,7 +11,8 @@ from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.fingerprints import json_hash
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.records.judgement_log import JudgementLog
-from hyperred_build.records.judgements import Addition, Judgement, Label, Options, Reading
+from hyperred_build.records.judgements import Addition, Judgement, Options, Reading
+from hyperred_build.verifier.reader.last_layer import Verdict
 from hyperred_build.verifier.taught import read_taught
 
 FILE_NAME = "recipe-review.json"
@@ -24,7 +25,7 @@ class PublishedReview(msgspec.Struct):
     readings: list[Reading] = []
     taught_documents: list[str] = []  # hashed
     taught_examples: list[
-        tuple[str, Label]
+        tuple[str, Verdict]
     ] = []  # a hash of each claim that the verifier learned from, and its verdict
 
     def written_facts(self) -> list[Addition]:

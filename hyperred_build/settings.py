@@ -151,7 +151,9 @@ class Running(Group):
 class Dumps(Group):
     """Dumps as the input"""
 
-    wikipedia: Locations = Field([], description="Wikipedia XML dump or Special:Export file, or a folder of them.")
+    wikipedia: Locations = Field(
+        [], description="Wikipedia XML dump or Special:Export file, Hugging Face's Parquet copy, or a folder of them."
+    )
     wikidata: Locations = Field([], description="Wikidata JSON dump, or a folder of them.")
 
 
@@ -176,12 +178,14 @@ class Own(Group):
     """Your own documents and graph as the input"""
 
     documents: Locations = Field(
-        [], description="JSON Lines, CSV or Parquet with id and text, or a folder of text and Markdown files."
+        [], description="Files or folders of text, Markdown, HTML, PDF and docx, or tables with id and text."
     )
     graph: Locations = Field(
-        [], description="CSV or Parquet with head, relation, tail, qualifier and value, or an earlier build's folder."
+        [],
+        description="A table with head, relation, tail, qualifier and value, a .toml file that describes "
+        "your own tables, or an earlier build's folder.",
     )
-    entities: Locations = Field([], description="CSV or Parquet with the id and name of the graph's entities.")
+    entities: Locations = Field([], description="A table with the id and name of the graph's entities.")
     date_order: Literal["day-first", "month-first"] | None = Field(
         None, description="How to read a date such as 03/04/2020 in the graph."
     )
@@ -367,7 +371,22 @@ def stated_settings(config: Path | str | None, given: dict[str, Any]) -> dict[st
     """Return what a command says, unchecked: values given directly over a TOML file's, and those over its preset's."""
     from_file = read_toml(Path(config).expanduser()) if config else {}
     values = {name.lower().replace("-", "_"): value for name, value in from_file.items() if name != RECIPE_TABLE}
-    return _with_preset(values | {name: value for name, value in given.items() if value is not None})
+    values |= {name: value for name, value in given.items() if value is not None}
+    if _is_parquet(values.get("wikipedia")) and not values.get("documents"):  # whose plain text reads as documents do
+        values["documents"] = values.pop("wikipedia")
+    return _with_preset(values)
+
+
+def _is_parquet(locations: object) -> bool:
+    """Return whether a setting names only Parquet files, or folders that have those and no dump."""
+    listed = _listed(locations)
+    if not (listed and isinstance(listed, list | tuple)):
+        return False
+    paths = [Path(str(location)).expanduser() for location in listed]
+    return all(
+        path.suffix.lower() == ".parquet" or (any(path.glob("*.parquet")) and not any(path.glob("*.xml*")))
+        for path in paths
+    )
 
 
 def _with_preset(values: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from w3lib.encoding import html_body_declared_encoding
 
-from cubere.reading.blocks import Block, Parsed
+from cubere.reading.blocks import Block, Parsed, Unreadable
 from cubere.reading.plain import paragraphs
 from cubere.reading.superscripts import CONTEXT, subscript, superscript
 from cubere.reading.traced import Traced
@@ -36,7 +36,10 @@ _AMPERSAND = "\x01"  # hides character references from the parser, so that its t
 
 
 def parse(content: bytes) -> Parsed:
-    source = content.decode(html_body_declared_encoding(content) or "utf-8").removeprefix("\N{BYTE ORDER MARK}")
+    try:
+        source = content.decode(html_body_declared_encoding(content) or "utf-8").removeprefix("\N{BYTE ORDER MARK}")
+    except UnicodeDecodeError:
+        raise Unreadable("HTML that is neither UTF-8 nor in the encoding that it declares") from None
     return parse_markup(Traced.of(source))._replace(source=source)
 
 
@@ -118,6 +121,10 @@ class _Page(HTMLParser):
                 position = line_end.end()
         self._lines[-1].append(text[position:])
 
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        """Pass over Word's "<![if ...]>" and its like as a browser does. The parser would fail at one that it lacks."""
+        return self.parse_bogus_comment(i)
+
     def end_block(self) -> None:
         if not any(self._lines):
             return
@@ -136,7 +143,8 @@ class _Page(HTMLParser):
             return False
         if tag in _NEVER_PROSE or (tag == "code" and self._open_tags["pre"]):
             return True
-        if tag in _PAGE_FRAME and not any(self._open_tags[content] for content in _CONTENT):
+        part = attributes.get("title", tag) if tag == "div" else tag  # as LibreOffice marks a page's header
+        if part in _PAGE_FRAME and not any(self._open_tags[content] for content in _CONTENT):
             return True
         if "hidden" in attributes or _HIDDEN.search(attributes.get("style", "")):
             return True
@@ -161,5 +169,7 @@ def _put_on_the_line(element: _Element) -> None:
         line[first:] = [superscript(text, before)]
     elif element.mark == "sub":
         line[first:] = [subscript(text, before)]
-    elif _NOTE_LINK.fullmatch(text.text) and not (text.text.isdecimal() and before[-1:].isspace()):  # unlike "Table 2"
-        del line[first:]
+    elif _NOTE_LINK.fullmatch(text.text):
+        is_a_word = text.text.isdecimal() and before.strip() and before[-1].isspace()  # as in "see Table 2"
+        if not is_a_word:
+            del line[first:]

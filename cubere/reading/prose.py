@@ -39,18 +39,19 @@ def prose_of(parsed: Parsed) -> Prose:
     fields = dict(parsed.fields)
     pieces: list[Traced | str] = []
     sections: list[tuple[int, str]] = []
-    length = 0
+    length, is_first = 0, True
     for block in parsed.blocks:
         text = _tidied(block.text, hyphens)
         if not text:
             continue
-        if block.level == 1 and not pieces and not sections:
+        if block.level == 1 and is_first:
             fields.setdefault("title", text.text)
         elif block.level:
             sections.append((length, text.text))
         else:
             pieces += ("\n", text) if pieces else (text,)
             length += len(text) + 1
+        is_first = False
     if "page title" in fields:  # which often adds the site's name to the heading
         fields.setdefault("title", fields.pop("page title"))
     traced = Traced.join(pieces)

@@ -14,6 +14,7 @@ _ON_THE_HUB = re.compile(
 
 class Attribution(NamedTuple):
     is_own_corpus: bool
+    has_wikipedia: bool  # both hold where documents include a copy of it
     is_own_graph: bool
     name: str  # of the sources together
     licences: list[str]  # as the Hugging Face Hub names them
@@ -27,21 +28,26 @@ class Attribution(NamedTuple):
 
 def credit(report: Report, settings: Settings) -> Attribution:
     """Return a dataset's sources and licences. None is claimed for the user's data unless the user has named it."""
-    is_own_corpus = "documents" in report.stages
-    is_own_graph = inputs.is_own_graph(report.stages.get("graph", {}).get("out", {}))
-    if is_own_corpus:
-        name, licences = "documents", []
-    elif settings.is_sample:
-        name, licences = "hyperred's sample", ["mit"]
+    documents = report.stages.get("documents")
+    if documents:
+        articles = documents["in"].get(inputs.WIKIPEDIA_ARTICLES, 0)
+        is_own_corpus, has_wikipedia = not articles or articles < documents["out"]["pages"], bool(articles)
     else:
-        name, licences = "Wikipedia", ["cc-by-sa-4.0"]
+        is_own_corpus, has_wikipedia = False, not settings.is_sample
+    is_own_graph = inputs.is_own_graph(report.stages.get("graph", {}).get("out", {}))
+    if has_wikipedia:
+        name, licences = "documents, Wikipedia" if is_own_corpus else "Wikipedia", ["cc-by-sa-4.0"]
+    elif is_own_corpus:
+        name, licences = "documents", []
+    else:
+        name, licences = "hyperred's sample", ["mit"]
     if is_own_graph:
         name += " and a knowledge graph"
     elif not settings.is_sample:
         name += " and Wikidata"
     if is_own_corpus or is_own_graph:
         licences = _with_own_licence(licences, settings.licence or "")
-    return Attribution(is_own_corpus, is_own_graph, name, licences)
+    return Attribution(is_own_corpus, has_wikipedia, is_own_graph, name, licences)
 
 
 def _with_own_licence(licences: list[str], own: str) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from hyperred_build.engine.errors import BuildError
+from hyperred_build.own.documents.files import has_a_copy_of_wikipedia
 from hyperred_build.pipeline.earlier import names_a_build
 from hyperred_build.settings import Settings
 
@@ -11,10 +12,12 @@ def refuse_inapplicable(settings: Settings, given: Collection[str]) -> None:
     """Raise BuildError if one of the given settings would do nothing. One at its default asks for nothing."""
     uses_spotlight = settings.linker in ("spotlight", "spotlight-only")
     uses_corenlp = settings.coref in ("corenlp", "corenlp-only")
+    is_wikipedia = not settings.documents or (settings.reads_sections and has_a_copy_of_wikipedia(settings.documents))
     conditions = [
         (("depth",), settings.category, "--category"),
         (("refresh", "contact", "wikipedia_api", "wikidata_api"), settings.is_live, "--category or --titles"),
-        (("sections", "templates"), not settings.documents, "Wikipedia as the corpus"),
+        (("sections",), is_wikipedia, "Wikipedia as the corpus"),
+        (("templates",), not settings.documents, "Wikipedia as the corpus, from its dumps or live"),
         (("date_order", "decimal_mark"), settings.graph and not names_a_build(settings), "your own tables as --graph"),
         (("licence", "sources"), settings.documents or settings.graph, "--documents or --graph"),
         (("spotlight_url",), uses_spotlight, "--linker spotlight"),

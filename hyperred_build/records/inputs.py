@@ -8,6 +8,9 @@ from hyperred_build.engine.tables import table_of
 from hyperred_build.records.rows import Equivalent
 from hyperred_build.settings import Settings
 
+WIKIPEDIA_ARTICLES = "articles of Wikipedia"
+"""What those among the user's documents are counted as, which has the card credit them."""
+
 
 class Corpus(Stage[InputsT]):
     """Writes the documents: the tables `pages` and `redirects`."""

@@ -18,6 +18,14 @@ def normalise_title(target: str) -> str:
     return initial + title[1:] if len(initial) == 1 else title  # MediaWiki leaves ß alone
 
 
+_KIND_OF_APPENDIX = (
+    r"(?:(?:selected?|further|additional|other|general|primary|secondary|explanatory|external|related|cited) )?"
+    r"(?:references?|(?:foot|end)?notes?|citations|sources|bibliograph(?:y|ies)|publications|readings?|links?"
+    r"|(?:works|literature|sources) cited|see also|(?:photo |image )?gallery)"
+)
+_APPENDIX = re.compile(rf"{_KIND_OF_APPENDIX}(?:(?:,? and|,| &) {_KIND_OF_APPENDIX}){{0,3}}:?", re.IGNORECASE)
+
+
 def article_url(title: str) -> str:
     return "https://en.wikipedia.org/wiki/" + quote(title.replace(" ", "_"), safe="/:,()")
 
@@ -26,3 +34,8 @@ def without_disambiguator(title: str) -> str:
     """Return "Milk" for "Milk (film)"."""
     name = title.rpartition(" (")[0]
     return name if name and title.endswith(")") else title
+
+
+def is_an_appendix(heading: str) -> bool:
+    """Return whether a heading is one such as "See also", "Selected publications" or "Notes and references"."""
+    return bool(_APPENDIX.fullmatch(heading))

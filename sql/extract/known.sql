@@ -70,7 +70,7 @@ weighed AS (
     FROM paired
     GROUP BY document, number
 ),
-strangers AS MATERIALIZED (
+unlinked_heads AS MATERIALIZED (
     SELECT name, unnest(keys_of_a_written_name(name_words(name))) AS key
     FROM (SELECT DISTINCT head.name AS name FROM stated WHERE head_id IS NULL AND head.is_named)
 ),
@@ -79,7 +79,7 @@ known_names AS (
     FROM (SELECT unnest([name, title] || aliases) AS name FROM items)
 ),
 with_namesakes AS (
-    SELECT name FROM strangers SEMI JOIN known_names USING (key)
+    SELECT name FROM unlinked_heads SEMI JOIN known_names USING (key)
 ),
 -- Of Wikidata, unqualified statements are read for an item's whole entity or not at all.
 with_coverage AS (

@@ -20,7 +20,7 @@ PARAGRAPH = (
 
 def page(text, is_markdown=False):
     document = RawDocument("a", text.encode(), ".md" if is_markdown else ".txt")
-    return own.page_of(document, own.prose_of(document))
+    return own.page_of(document, own.prose_of(document, Counter()))
 
 
 @pytest.mark.parametrize("is_markdown", [False, True])
@@ -138,7 +138,7 @@ def test_a_folder_gives_its_documents_and_counts_the_rest(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
     dropped = Counter()
-    read = {document.id: own.prose_of(document).text for document in read_documents([tmp_path], dropped)}
+    read = {document.id: own.prose_of(document, Counter()).text for document in read_documents([tmp_path], dropped)}
     assert read == {"hr/ada.TXT": "Ada.", "7": "Tom."}
     assert dropped == {f"file without documents: {ending}": 1 for ending in (".csv", ".png", ".xlsx")}
 

@@ -19,9 +19,10 @@ def parse(content: bytes) -> Parsed:
             if len(document) > MAX_PAGES:
                 raise Unreadable(f"over limit: PDF of more than {MAX_PAGES:,} pages")
             pages = [lines_of(page) for page in document]
-    except pypdfium2.PdfiumError:
+            subject = document.get_metadata_value("Subject")
+    except (pypdfium2.PdfiumError, UnicodeDecodeError):
         raise Unreadable("PDF that is damaged or has a password") from None
     blocks = blocks_of(pages)
     if not blocks:
         raise Unreadable("PDF without text, such as a scan that needs OCR")
-    return Parsed(blocks, {})
+    return Parsed(blocks, {"subject": subject})

@@ -14,11 +14,13 @@ _MARGIN = 0.13  # of a page's height, within which a running header or footer li
 _EDGE = 0.045  # within which nothing else does
 _LARGER, _SMALLER = 1.1, 0.92  # than the body's font
 _USUAL_LEADING = 1.25  # in ems, from one baseline to the next
+_SET_APART = 1.7  # ems
 _LONGEST_HEADING = 200
 
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,3}|[ivx]{1,5})(?: ?(?:/|of) ?\d+)?\W*", re.IGNORECASE)
+_OWN_NUMBER = re.compile(r"^\d{1,3}\b|\b\d{1,3}(?= ?(?:/|of) ?\d+$|$)")
 _STOP = re.compile(r"""[.!?:;,]["'”’)\]]*$""")
-_BULLET = re.compile(r"[•◦▪■●○‣\ue000-\uf8ff]\s*")  # Word draws its own from a font of symbols
+_BULLET = re.compile(r"[•◦▪■●○‣\ue000-\uf8ff]\s*|\d\d?(?=[A-Z][a-z]+ )")  # or a footnote's number
 _ITEM = re.compile(rf"{_BULLET.pattern}|(?:[-–*]|\(?\d{{1,2}}[.)]|\(?[a-z]\))\s")
 
 
@@ -31,12 +33,15 @@ def blocks_of(pages: Sequence[Sequence[Line]]) -> list[Block]:
         return []
     ((body_size, _),) = characters_by_size.most_common(1)
     lines = _with_footnotes_last(_without_running_lines(pages, body_size), body_size)
+    cells = {line for pair in pairwise(lines) if _are_level(*pair) for line in pair}
     blocks = []
     for paragraph in _paragraphs(lines):
         first, text = paragraph[0], "\n".join(line.text for line in paragraph)
         is_large = first.size >= _LARGER * body_size
-        is_heading = (is_large or first.is_bold) and len(text) <= _LONGEST_HEADING and not _STOP.search(text)
-        level = (1 if is_large else 2) if is_heading else 0
+        stands_out = is_large or (first.is_bold and first not in cells)
+        level = 0
+        if stands_out and len(text) <= _LONGEST_HEADING and (text.endswith("?") or not _STOP.search(text)):
+            level = 1 if is_large else 2
         bullet = _BULLET.match(text)
         blocks.append(Block(Traced.of(text[bullet.end() :] if bullet else text), level))
     return blocks
@@ -44,26 +49,45 @@ def blocks_of(pages: Sequence[Sequence[Line]]) -> list[Block]:
 
 def _without_running_lines(pages: Sequence[Sequence[Line]], body_size: float) -> list[list[Line]]:
     """Return the pages without their numbers, and without what a margin repeats from page to page."""
-    repeats = Counter(key for page in pages for key in set(map(_as_repeated, page)))
+    repeats = Counter(key for page in pages for key in {_as_repeated(line) for line in page if _opens(line)})
 
-    def is_running(line: Line, page: Sequence[Line]) -> bool:
-        from_the_edge = min(line.depth, 1 - line.depth)
-        if from_the_edge > _MARGIN:
-            return False
-        if repeats[_as_repeated(line)] > 1 or (from_the_edge < _EDGE and line.size < _SMALLER * body_size):
+    def is_surely_running(line: Line) -> bool:
+        if line.from_the_edge < _EDGE and line.size < _SMALLER * body_size:
             return True
-        stands_apart = all(other is line or abs(other.baseline - line.baseline) > 1.5 * line.size for other in page)
-        return stands_apart and bool(_PAGE_NUMBER.fullmatch(line.text))
+        return line.from_the_edge < _MARGIN and repeats[_as_repeated(line)] >= max(2, 0.75 * len(pages))
 
-    return [[line for line in page if line.text and not is_running(line, page)] for page in pages]
+    def may_be_running(line: Line) -> bool:
+        """As a chapter's name is, or a single page's number. Such a line counts only if it is set apart."""
+        is_repeated = repeats[_as_repeated(line)] > 1 or bool(_PAGE_NUMBER.fullmatch(line.text))
+        return line.from_the_edge < _MARGIN and is_repeated
+
+    kept = []
+    for page in pages:
+        running = {line for band in _bands(page) if all(map(may_be_running, band)) for line in band}
+        kept.append([line for line in page if line.text and not (line in running or is_surely_running(line))])
+    return kept
+
+
+def _opens(line: Line) -> bool:
+    """Return False for a line that plainly goes on with a sentence."""
+    return not (line.text[:1].islower() and line.text.count(" ") > 3)
+
+
+def _bands(page: Sequence[Line]) -> list[list[Line]]:
+    """Return the lines in groups, from the foot of the page up, with white space between one group and the next."""
+    bands: list[list[Line]] = []
+    for line in sorted(page, key=lambda line: line.baseline):
+        below = bands[-1][-1] if bands else None
+        if below and line.baseline - below.baseline < _SET_APART * min(line.size, below.size):
+            bands[-1].append(line)
+        else:
+            bands.append([line])
+    return bands
 
 
 def _as_repeated(line: Line) -> tuple[str, int]:
     """Return what a running line has in common on all pages: its place, and its words but for the page's number."""
-    words = (
-        line.text if _STOP.search(line.text) else re.sub(r"^\d{1,3}\b|\b\d{1,3}(?= ?(?:/|of) ?\d+$|$)", "", line.text)
-    )
-    return words, round(line.baseline)
+    return line.text if _STOP.search(line.text) else _OWN_NUMBER.sub("", line.text), round(line.baseline)
 
 
 def _with_footnotes_last(pages: Sequence[Sequence[Line]], body_size: float) -> list[Line]:
@@ -85,8 +109,9 @@ def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
     usual_leading = median_low([leading for leading in leadings if leading > 0] or [_USUAL_LEADING])
     paragraph = list(lines[:1])
     for line, following in pairwise(lines):
-        most = usual_leading if following.size == line.size and not following.text[0].islower() else 2 * usual_leading
-        if not (_could_wrap(line, following, margins) and _leading(line, following) <= 1.15 * most):
+        is_unfinished = not _STOP.search(line.text) or following.text[0].islower()
+        slack = 1.35 if is_unfinished else 1.15  # a superscript makes its line taller
+        if not (_could_wrap(line, following, margins) and _leading(line, following) <= slack * usual_leading):
             yield paragraph
             paragraph = []
         paragraph.append(following)
@@ -108,19 +133,24 @@ def _column(line: Line) -> tuple[int, float]:
 
 def _could_wrap(line: Line, following: Line, margins: dict[tuple[int, float], float]) -> bool:
     """Return whether the two look alike, and the second's first word would not have fitted on the first."""
-    is_beside = abs(_leading(line, following)) < 0.5
-    if is_beside or abs(line.size - following.size) > 0.5 or _BULLET.match(following.text):
+    if _are_level(line, following) or abs(line.size - following.size) > 0.5 or _BULLET.match(following.text):
         return False
     if following.text[0].islower() and not (_ITEM.match(following.text) or line.text.endswith(".")):
         return True
-    if (line.is_bold and not following.is_bold) or (_ITEM.match(following.text) and _STOP.search(line.text)):
+    if line.is_bold != following.is_bold or (_ITEM.match(following.text) and _STOP.search(line.text)):
         return False
     is_below = _leading(line, following) > 0
     if is_below and not (following.left < line.right and line.left < following.right):
         return False
     margin = max(margins[_column(line)], margins[_column(following)] if is_below else 0)
-    is_a_cell = margin - line.left < 12 * line.size
-    return not is_a_cell and line.right + following.first_word + line.size > margin
+    start, size = _column(line)
+    outer_margin = max(margins.get((start - indent, size), 0) for indent in range(6))
+    is_narrow = margin - line.left < max(12 * line.size, 0.8 * (outer_margin - line.left))  # as cells and items are
+    return not is_narrow and line.right + following.first_word + line.size > margin
+
+
+def _are_level(line: Line, following: Line) -> bool:
+    return abs(_leading(line, following)) < 0.5
 
 
 def _leading(line: Line, following: Line) -> float:

@@ -3,10 +3,11 @@
 import ctypes
 import math
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import mode
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from cubere.reading.traced import Traced
 # These count in ems, which are font sizes.
 _OFF_THE_LINE = 0.6  # further than any superscript is raised
 _RAISED = 0.15
+_BETWEEN_WORDS = 0.1
 _BETWEEN_CELLS = 2.0
 
 _SMALLER = 0.9
@@ -37,7 +39,7 @@ class Line(NamedTuple):
     size: float
     is_bold: bool
     first_word: float  # its width
-    depth: float  # below the top of the page, as a share of its height
+    from_the_edge: float  # at the top or the foot, as a share of the page's height
 
 
 class _Character(NamedTuple):
@@ -50,15 +52,15 @@ class _Character(NamedTuple):
 
 
 def lines_of(page: pypdfium2.PdfPage) -> list[Line]:
-    runs: list[list[_Character]] = []
+    rows: list[list[_Character]] = []
     with closing(page), closing(page.get_textpage()) as text_page:
         for character in _characters(text_page, page.get_rotation()):
-            if runs and _follows(character, runs[-1][-1]):
-                runs[-1].append(character)
+            if rows and _follows(character, rows[-1][-1]):
+                rows[-1].append(character)
             else:
-                runs.append([character])
+                rows.append([character])
         height = page.get_height()
-    return [_line(run, height) for run in runs]
+    return [_line(cell, height) for row in rows for cell in _cells(row)]
 
 
 def _characters(page: pypdfium2.PdfTextPage, rotation: int) -> Iterator[_Character]:
@@ -66,12 +68,12 @@ def _characters(page: pypdfium2.PdfTextPage, rotation: int) -> Iterator[_Charact
     matrix, box, font = pdfium.FS_MATRIX(), pdfium.FS_RECTF(), ctypes.create_string_buffer(128)
     x, y = ctypes.c_double(), ctypes.c_double()
     cosine, sine = math.cos(math.radians(rotation)), math.sin(math.radians(rotation))
-    handle, last = page.raw, None
+    handle, last, is_spaced = page.raw, None, False
     for index in range(page.count_chars()):
         code = pdfium.FPDFText_GetUnicode(handle, index)
-        text = "-" if code in _FINAL_HYPHEN else chr(code)
+        text = "-" if code in _FINAL_HYPHEN else chr(min(code, sys.maxunicode))
         if text.isspace():
-            last = last and last._replace(text=last.text.rstrip() + " ")
+            is_spaced = True
             continue
         pdfium.FPDFText_GetMatrix(handle, index, matrix)
         along, across = matrix.a * cosine + matrix.b * sine, matrix.b * cosine - matrix.a * sine
@@ -83,8 +85,10 @@ def _characters(page: pypdfium2.PdfTextPage, rotation: int) -> Iterator[_Charact
         left, baseline = x.value * cosine + y.value * sine, y.value * cosine - x.value * sine
         width = abs((box.right - box.left) * cosine + (box.top - box.bottom) * sine)
         size = round(abs(pdfium.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d), 1)
-        if last:
-            yield last
+        if last:  # PDFium also puts a space where the baseline merely shifts
+            is_joined = abs(baseline - last.baseline) > _RAISED * size and left - last.right < _BETWEEN_WORDS * size
+            yield last._replace(text=f"{last.text} ") if is_spaced and not is_joined else last
+        is_spaced = False
         last = _Character(text, left, left + width, baseline, size or 1.0, bool(_BOLD.search(font.value)))
     if last:
         yield last
@@ -93,7 +97,19 @@ def _characters(page: pypdfium2.PdfTextPage, rotation: int) -> Iterator[_Charact
 def _follows(character: _Character, previous: _Character) -> bool:
     em = max(character.size, previous.size)
     is_level = abs(character.baseline - previous.baseline) < _OFF_THE_LINE * em
-    return is_level and abs(character.left - previous.right) < _BETWEEN_CELLS * em
+    return is_level and character.left > previous.left - em
+
+
+def _cells(row: Sequence[_Character]) -> list[list[_Character]]:
+    """Return a row cut at its wide gaps, unless all its gaps are equal, as in a justified line of few words."""
+    gaps = [following.left - character.right for character, following in pairwise(row) if character.text[-1] == " "]
+    is_justified = len(gaps) > 1 and max(gaps) < 1.1 * min(gaps)
+    cells = [[row[0]]]
+    for previous, character in pairwise(row):
+        if not is_justified and character.left - previous.right > _BETWEEN_CELLS * previous.size:
+            cells.append([])
+        cells[-1].append(character)
+    return cells
 
 
 def _line(characters: Sequence[_Character], page_height: float) -> Line:
@@ -111,5 +127,7 @@ def _line(characters: Sequence[_Character], page_height: float) -> Line:
     first, last = characters[0], characters[-1]
     first_word_end = next((character for character in characters if character.text[-1] in " -"), last).right
     is_bold = all(character.is_bold for character in characters if character.text[0].isalpha()) and first.is_bold
-    depth = 1 - baseline % page_height / page_height
-    return Line(text, first.left, last.right, baseline, size, is_bold, first_word_end - first.left, depth)
+    height = baseline % page_height / page_height  # a turned page counts from its other corner
+    return Line(
+        text, first.left, last.right, baseline, size, is_bold, first_word_end - first.left, min(height, 1 - height)
+    )

@@ -39,7 +39,7 @@ FORMATS = {
 
 
 def format_of(out: Path) -> str:
-    by_ending = {ending: name for name, each in FORMATS.items() for ending in each.endings}
+    by_ending = {ending: name for name, listed in FORMATS.items() for ending in listed.endings}
     if name := by_ending.get(out.suffix.lower()):
         return name
     raise BuildError(

@@ -32,7 +32,8 @@ def write(statements: Statements, relationships: Path, nodes: Path) -> None:
         for statement in statements:
             ends = [node_of(statement[part]) for part in ("head", "tail")]
             for node in ends:
-                if (key := one_line(node.key)) not in written:
+                key = one_line(node.key)
+                if key not in written:
                     written.add(key)
                     add_node(
                         [key, _LABELS[node.kind], node.id, one_line(node.name), " ".join(node.units), node.currency]

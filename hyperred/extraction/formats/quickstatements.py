@@ -80,7 +80,7 @@ def _reference(url: str | None) -> list[str]:
 
 
 def _comment(statement: Record) -> str:
-    qualifiers = "".join(f"; {each['name']}: {each['value_name']}" for each in statement["qualifiers"])
+    qualifiers = "".join(f"; {given['name']}: {given['value_name']}" for given in statement["qualifiers"])
     words = ", ".join(statement[part]["name"] for part in ("head", "relation", "tail")) + qualifiers
     return _harmless(f"{words} (known: {statement['known']}). {statement['sentence']}")
 

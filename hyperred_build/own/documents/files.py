@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cubere.reading import BY_ENDING, KINDS
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
+from hyperred_build.own.documents.wikipedia import is_a_copy_of_wikipedia
 from hyperred_build.own.records import Columns, is_table, lacks_columns, legible, read_records, tidy
 
 COLUMNS = Columns("A file of documents", ("id", "text"), ("title", "url", "subject"))
@@ -28,6 +29,7 @@ class RawDocument(NamedTuple):
     title: str = ""
     url: str = ""
     subject: str = ""
+    is_of_wikipedia: bool = False
 
 
 def read_documents(locations: Iterable[Path], dropped: Counter[str]) -> Iterator[RawDocument]:
@@ -54,6 +56,11 @@ def document_files(location: Path) -> list[Path]:
             "To extract from a build's own documents, name it with --build and give no --input."
         )
     return _chosen(_files_under(location, Counter()), location) if location.is_dir() else [location]
+
+
+def has_a_copy_of_wikipedia(locations: Iterable[Path]) -> bool:
+    """Return whether any of these files, or any Parquet file in these folders, is Hugging Face's copy of it."""
+    return any(is_a_copy_of_wikipedia(path) for named in locations for path in (named, *named.glob("**/*.parquet")))
 
 
 def _files_under(folder: Path, dropped: Counter[str]) -> list[Path]:
@@ -130,12 +137,17 @@ def _documents_at(location: Path, dropped: Counter[str]) -> Iterator[tuple[str, 
             document_id = legible(path.relative_to(root).as_posix())
             yield str(path), RawDocument(document_id, _content_of(path), path.suffix.lower())
         elif is_table(path):
-            for record in read_records(path, COLUMNS):
-                title, url, subject = (tidy(record.cells[column]) for column in COLUMNS.optional)
-                content = record.cells["text"].encode()
-                yield record.place, RawDocument(record.cells["id"].strip(), content, ".txt", title, url, subject)
+            yield from _rows_of(path)
         else:
             raise BuildError(f"{path} is of no kind that is read. Save it as {ENDINGS}, .jsonl, .csv or .parquet.")
+
+
+def _rows_of(path: Path) -> Iterator[tuple[str, RawDocument]]:
+    is_of_wikipedia = is_a_copy_of_wikipedia(path)
+    for record in read_records(path, COLUMNS):
+        title, url, subject = (tidy(record.cells[column]) for column in COLUMNS.optional)
+        document = RawDocument(record.cells["id"].strip(), record.cells["text"].encode(), ".txt", title, url, subject)
+        yield record.place, document._replace(subject=title, is_of_wikipedia=True) if is_of_wikipedia else document
 
 
 def _content_of(path: Path) -> bytes:

@@ -28,8 +28,9 @@ from hyperred_build.own.documents.files import (
     document_files,
     read_documents,
 )
+from hyperred_build.own.documents.wikipedia import read_article
 from hyperred_build.own.records import require_legible, tidy
-from hyperred_build.records.inputs import Corpus
+from hyperred_build.records.inputs import WIKIPEDIA_ARTICLES, Corpus
 from hyperred_build.records.rows import Page, Redirect, Section
 
 MAX_CHARACTERS = 1_000_000
@@ -64,8 +65,15 @@ class Batch(NamedTuple):
 
 class ReadDocuments(Corpus[Batch]):
     name = "documents"
-    made_of = ("hyperred_build/own", "cubere/reading", "cubere/text", "cubere/abbreviations.py")
+    made_of = (
+        "hyperred_build/own",
+        "hyperred_build/records/titles.py",
+        "cubere/reading",
+        "cubere/text",
+        "cubere/abbreviations.py",
+    )
     libraries = (*LIBRARIES, "openpyxl")
+    depends_on = ("sections",)
     writes = (Page, Redirect)
     is_own = True
 
@@ -100,10 +108,15 @@ class ReadDocuments(Corpus[Batch]):
         unread = []
         for document in documents:
             try:
-                yield document, prose_of(document)
+                prose = prose_of(document, output.counts.dropped, is_whole=self.settings.reads_sections)
             except Unreadable as reason:
                 output.counts.dropped[str(reason)] += 1
-                unread.append(Unread(document.id, str(reason)))
+                if not document.is_of_wikipedia:  # whose millions of pages are only counted, as a dump's are
+                    unread.append(Unread(document.id, str(reason)))
+                continue
+            if document.is_of_wikipedia:
+                output.counts.read[WIKIPEDIA_ARTICLES] += 1
+            yield document, prose
         if unread:
             output.add_table(_UNREAD_TABLE, Unread, unread)
 
@@ -169,13 +182,16 @@ def _least_size(before: int) -> int:
     return least
 
 
-def prose_of(document: RawDocument) -> Prose:
+def prose_of(document: RawDocument, dropped: Counter[str], *, is_whole: bool = False) -> Prose:
     """Return a document's prose. Raises Unreadable if it has none, or too much."""
     kind = BY_ENDING[document.ending]
     if len(document.content) > kind.max_bytes:
         raise Unreadable(f"over limit: {kind.endings[0]} of more than {kind.max_megabytes} MB")
     try:
-        prose = read_document(document.content, document.ending)
+        if document.is_of_wikipedia:
+            prose = read_article(document.title, document.content.decode(), dropped, is_whole=is_whole)
+        else:
+            prose = read_document(document.content, document.ending)
     except UnicodeDecodeError:
         raise BuildError(f"The document {document.id} is not text in UTF-8. Save it as UTF-8.") from None
     if not prose.text:

@@ -64,12 +64,12 @@ def described(notices: Iterable[Notice], table: Path) -> Iterator[str]:
 
 
 def meanings(properties: Iterable[Property], equivalents: Iterable[Equivalent]) -> str:
-    """Return a message that says which properties were taken for Wikidata's by their names, or nothing if none was."""
+    """Return a message that says which properties were taken for Wikidata's of another name, if any was."""
     wikidata_ids = dict(equivalents)
     lines = []
     for own in properties:
         wikidata_id = wikidata_ids.get(own.property_id)
-        if wikidata_id and wikidata_id != own.property_id:
+        if wikidata_id and wikidata_id != own.property_id and own.name != USUAL_NAMES[wikidata_id][0]:
             lines.append(f"  {own.name!r} as {USUAL_NAMES[wikidata_id][0]!r} ({wikidata_id})")
     heading = "These properties are read as Wikidata's. Rename any that means something else:"
     return "\n".join([heading, *lines]) if lines else ""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from cubere.text import sentence_spans
 from hyperred_build.engine.errors import Skip
 from hyperred_build.records.rows import Section
+from hyperred_build.records.titles import is_an_appendix
 from hyperred_build.wikimedia.wikipedia.wikitext import marks
 from hyperred_build.wikimedia.wikipedia.wikitext.lead import RenderedText, render
 from hyperred_build.wikimedia.wikipedia.wikitext.prune import split_sections
@@ -19,14 +20,6 @@ MAX_PAGE_LENGTH = 2_100_000
 
 MAX_ARTICLE_LENGTH = 500_000
 """Characters of text after which no further section is read."""
-
-_KIND_OF_APPENDIX = (
-    r"(?:(?:selected?|further|additional|other|general|primary|secondary|explanatory|external|related|cited) )?"
-    r"(?:references?|(?:foot|end)?notes?|citations|sources|bibliograph(?:y|ies)|publications|readings?|links?"
-    r"|(?:works|literature|sources) cited|see also|(?:photo |image )?gallery)"
-)
-_APPENDIX = re.compile(rf"{_KIND_OF_APPENDIX}(?:(?:,? and|,| &) {_KIND_OF_APPENDIX}){{0,3}}:?", re.IGNORECASE)
-"""Headings such as "See also", "Selected publications" and "Notes and references"."""
 
 _LIST_ITEM = re.compile(rf"^[ \t{marks.SEAM}]*+[*#:;].*", re.MULTILINE)
 _HTML_LIST_ITEM = re.compile(r"<(?:li|d[dt])(?=[\s>])[^<>]*>\s*", re.IGNORECASE)
@@ -49,7 +42,7 @@ def extract_article(page: str, templates: Templates, dropped: Counter[str]) -> R
                 break
             heading = " ".join(render(written, templates).text.split())
             if not appendix_level or level <= appendix_level:
-                appendix_level = level if _APPENDIX.fullmatch(heading) else 0
+                appendix_level = level if is_an_appendix(heading) else 0
             if appendix_level:
                 raise Skip("references, links or other appendix")
             wikitext = _HTML_LIST_ITEM.sub("\n* ", source)

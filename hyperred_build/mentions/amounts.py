@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from hyperred_build.english.units import CURRENCIES, ONE, UNITS, US_DOLLAR, in_us_spelling
+from hyperred_build.english.units import CURRENCIES, ONE, RATES, UNITS, US_DOLLAR, in_us_spelling
 from hyperred_build.mentions.numbers import SCALE_LETTER, find_numbers, has_scale_letter
 from hyperred_build.records.documents import Mention
 from hyperred_build.records.values import quantity_value
@@ -45,15 +45,27 @@ _OTHER_DOLLARS = {
     for currency in CURRENCIES
     if currency.cues
 }
-_SIGN_BEFORE = re.compile(rf"(?<![A-Za-z])({'|'.join(map(re.escape, _SIGNS))}) ?$")
+_SIGN = rf"(?<![A-Za-z])(?:{'|'.join(map(re.escape, _SIGNS))})"
+_SIGN_BEFORE = re.compile(rf"({_SIGN}) {{0,2}}$")
+
+# How accountants write. Each has a plain form of the same length, so that offsets hold.
+_FIGURE = r"(?:\d[\d,]{0,24}(?:\.\d{1,9})?|\.\d{1,9})"
+_IN_BRACKETS = re.compile(rf"\((?P<figure>{_FIGURE}(?: ?[A-Za-z]{{1,8}})?)\)")
+_MINUS_AND_SIGN = re.compile(rf"[-−](?<![^\s(].)(?P<sign>{_SIGN})(?=\.?\d)")
+_MM = re.compile(rf"{_SIGN} ?\(?{_FIGURE}\)? ?(?:MM|mm)\b")
+
+_DOSE_NAMES = {unit.id or unit.names[0]: unit.names[0] for unit in UNITS if unit.dose}
+_DOSE = "|".join(wording for wording, ids in _WORDINGS.items() if not _DOSE_NAMES.keys().isdisjoint(ids))
+_MEASURES = {wording: name for name, wordings in (RATES.of_size | RATES.of_time).items() for wording in wordings}
+_PER = rf"(?: ?/ ?| per )({'|'.join(sorted(_MEASURES, key=len, reverse=True))})\b"
+DOSE_AFTER = re.compile(rf"[ -]?(?P<unit>{_DOSE})\b(?P<rates>(?:{_PER}){{0,2}})(?!/)")
 # "in" is an inch only where no sentence could go on from it.
 _UNIT = "|".join(re.escape(wording).replace(r"\ ", "[ -]") for wording in _WORDINGS if wording != "in")
-_UNIT_AFTER = re.compile(
-    rf"(?P<other_end>(?: ?[-–×] ?| (?:to|and|or|by) )\d[\d,.]{{0,20}})?"
-    rf"[ -]?(?P<unit>{_UNIT}|in(?=[).,;]| \(\d))(?![\w/])"
-)
+_OTHER_END = re.compile(r"(?: ?[-–×] ?| (?:to|and|or|by) )\d[\d,.]{0,20}")
+_UNIT_AFTER = re.compile(rf"[ -]?(?P<unit>{_UNIT}|in(?=[).,;]| \(\d))(?![\w/])")
 _JOINED = re.compile(  # "USD5" and "12km", which would otherwise be names like "B52"
-    rf"\b(?:{'|'.join(filter(str.isalpha, _SIGNS))})(?=\d)|(?<=\d)(?:km[2²]?|[cm]m|kg|ha|mi|ft|lbs?|mph|[kM]W|[kM]Hz)\b"
+    rf"\b(?:{'|'.join(filter(str.isalpha, _SIGNS))})(?=\d)"
+    rf"|(?<=\d)(?:km[2²]?|[cm]m|kg|ha|mi|ft|lbs?|mph|[kM]W|[kM]Hz|{_DOSE})\b"
 )
 _HEDGE = re.compile(
     r"(?:\b(?:(?P<over>over|more than|at least|in excess of|upwards of|exceed(?:s|ed|ing)?)"
@@ -61,13 +73,41 @@ _HEDGE = re.compile(
     r"|circa|ca?\.|estimated(?: \w+){0,3}) |~ ?)(?:[A-Z]{0,3}[^\w\s] ?|[A-Z]{3} )?$",
     re.IGNORECASE,
 )
-_DECIMAL = re.compile(r"\d[\d,]*\.(\d+)")
+_DIGIT = re.compile("[0-9]")
+_DECIMAL = re.compile(r"[\d,]*\.(\d+)")
 _NOUN_AFTER = re.compile(r" (?!long|high|tall|wide|deep|thick|above|below|from|in |at |and |of |to )[a-z]")
 
 
 def find_amounts(text: str) -> Iterator[Mention]:
     """Yield the numbers with their units. A percentage is yielded as a share too: "51%" is 51 and 0.51."""
-    for number in find_numbers(_JOINED.sub(lambda joined: " " * len(joined[0]), text)):
+    if not _DIGIT.search(text):  # most sentences have none, and need no rewriting
+        yield from _amounts(text, find_numbers(text))
+        return
+    plain = _in_plain_notation(text)
+    numbers = find_numbers(_JOINED.sub(lambda joined: " " * len(joined[0]), plain))
+    for amount in _amounts(plain, numbers):
+        start = amount.start
+        if plain[start] == "−" and text[start] != "−":  # the span takes in the bracket or the minus that was moved
+            start = max(text.rfind(mark, 0, start) for mark in "(-−")
+        yield amount._replace(start=start)
+
+
+def _in_plain_notation(text: str) -> str:
+    """Return a text of the same length, with "$ −4.2" for "$(4.2)", "$−4.2" for "-$4.2", and "$64mn" for "$64MM"."""
+
+    def negated(brackets: re.Match[str]) -> str:
+        sign = _SIGN_BEFORE.search(text, max(0, brackets.start() - 6), brackets.start())
+        is_a_year = re.fullmatch(r"[12]\d{3}", brackets["figure"]) and text[brackets.start() - 1] == " "  # USD (2010)
+        is_negative = (sign and not is_a_year) or text.startswith("%", brackets.end())
+        return f" −{brackets['figure']}" if is_negative else brackets[0]
+
+    if "MM" in text or "mm" in text:
+        text = _MM.sub(lambda amount: amount[0][:-2] + "mn", text)
+    return _MINUS_AND_SIGN.sub(r"\g<sign>−", _IN_BRACKETS.sub(negated, text))
+
+
+def _amounts(text: str, numbers: Iterable[Mention]) -> Iterator[Mention]:
+    for number in numbers:
         if number.role == "ordinal":
             yield number
             continue
@@ -88,24 +128,45 @@ def find_amounts(text: str) -> Iterator[Mention]:
 def likely_units(units: Sequence[str], text: str) -> list[str]:
     """Return the units that an amount in this document is likely to have, given those that it is written with.
 
-    A bare "$" is the US dollar, or that of any other country that the document names.
+    A bare "$" is the US dollar, or that of any other country that the document names. A dose is its whole rate.
     """
+    if units and units[0].partition(" per ")[0] in _DOSE_NAMES.values():
+        return [units[0]]
     if not set(units) >= set(_SIGNS["$"]):
         return list(units)
     return [US_DOLLAR, *(currency for currency, cue in _OTHER_DOLLARS.items() if cue.search(text))]
 
 
 def is_unit(words: str) -> bool:
-    return words.replace("-", " ") in _WORDINGS
+    return words.replace("-", " ") in _WORDINGS or bool(DOSE_AFTER.fullmatch(words))
 
 
 def _units_after(text: str, position: int) -> tuple[str, ...]:
     """Return the units that a number ending here may have. In "3 to 5 km", the 3 may also count something else."""
+    units = _units_at(text, position)
+    other_end = _OTHER_END.match(text, position)
+    if units or not other_end:
+        return units
+    shared = _units_at(text, other_end.end())
+    return (*shared, ONE) if shared else ()
+
+
+def _units_at(text: str, position: int) -> tuple[str, ...]:
+    dose = DOSE_AFTER.match(text, position)
+    if dose and dose["rates"]:
+        return _units_of_rate(dose)
     found = _UNIT_AFTER.match(text, position)
-    if not found:
-        return ()
-    units = _WORDINGS[found["unit"].replace("-", " ")]
-    return (*units, ONE) if found["other_end"] else units
+    return _WORDINGS[found["unit"].replace("-", " ")] if found else ()
+
+
+def _units_of_rate(dose: re.Match[str]) -> tuple[str, ...]:
+    """Return "milligram per kilogram" for "mg/kg". "20 mg/day" is also a dose of 20 mg, which "20 mg/kg" is not."""
+    (unit,) = _WORDINGS[dose["unit"]]
+    measures = [_MEASURES[wording] for wording in re.findall(_PER, dose["rates"])]
+    rate = " per ".join([_DOSE_NAMES[unit], *measures])
+    if measures[-1] not in RATES.of_time:
+        return (rate,)
+    return rate, rate.rpartition(" per ")[0] if len(measures) > 1 else unit
 
 
 def _is_misread(text: str, number: Mention, *, has_sign: bool, has_unit: bool) -> bool:

@@ -1,31 +1,37 @@
-"""Dates, and ranges of dates in which one end borrows from the other."""
+"""Dates, and ranges and lists of dates in which one borrows from another. Quarters and the like are in `periods.py`."""
 
+import calendar
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from typing import cast
 
+from hyperred_build.english.rules import pattern
+from hyperred_build.mentions.amounts import DOSE_AFTER
 from hyperred_build.mentions.numbers import ORDINAL_WORD, read_number
+from hyperred_build.mentions.periods import find_periods
 from hyperred_build.records.documents import Mention, Role
-from hyperred_build.records.values import century_value, decade_value, time_value
+from hyperred_build.records.values import century_value, decade_value, period_value, time_value
 
 _MONTHS = "January February March April May June July August September October November December".split()
 _MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(_MONTHS, start=1)}
 _MONTH = rf"(?:(?:{'|'.join(_MONTHS)})\b|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\b\.?(?=\s\d))"
 _WHOLE = r"\b(?![.,:]\d{1,3}\b|%)"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
+_DAY_IN_WORDS = rf"(?:(?:twenty|thirty)[\s-])?{ORDINAL_WORD}"
 _ERA = r"(?:\s?(?:BCE?|CE|AD)\b|\s[BA]\.\s?[CD]\.(?:E\.)?)"
 _YEAR = rf"(?:(?:AD|A\.D\.)\s\d{{1,4}}{_WHOLE}|\d{{1,4}}{_ERA}|(?!0)(?:[12]\d{{3}}|\d{{3}}){_WHOLE})"
 _DURATION = r"\d{3}\s(?:years|months|weeks|days)\b|\d{3,4}(?:\syears\s(?:ago|old)|-year)\b"
 _OTHER_STYLE = r"\s[\[(](?:[ON]\.?\s?S\.?|(?:Old|New) Style)[:,]?\s[^])]{1,30}[])]"
+# Spares most words a trial of every form.
+_OPENING_IN_WORDS = r"[efnst][a-z-]{4,21}+(?:(?<=century)|\scentury|\s(?:[a-z]{3,7}\s){0,2}of\s[JFMASOND])"
 _DATE = re.compile(
-    rf"""\b(?=[\dJFMASOND]|[a-z-]{{5,14}}[\s-]century)(?<![$£€¥₹])(?<!\d[.,:])(?:
+    rf"""\b(?=[\dJFMASOND]|{_OPENING_IN_WORDS})(?<![$£€¥₹])(?<!\d[.,:])(?:
         (?P<iso>\d{{4}}-(?:0[1-9]|1[0-2])-[0-3]\d)\b
-      | FY\s?'?(?P<fiscal>(?:19|20)?\d\d)\b
       | (?P<century>[1-9]\d?(?:st|nd|rd|th)|(?:twenty-)?{ORDINAL_WORD})[\s-][Cc]entury{_ERA}?
       | (?P<decade>\d{{2,3}}0)'?s\b
-      | (?: (?P<day>{_DAY})(?:\sof)?\s(?P<month>{_MONTH})
+      | (?: (?P<day>{_DAY}|{_DAY_IN_WORDS}(?=\s(?:day|of)\s))(?:(?:\s[Dd]ay)?\sof)?\s(?P<month>{_MONTH})
           | (?P<month_first>{_MONTH})(?:\s(?:the\s)?(?P<day_second>{_DAY}){_WHOLE})?
         )
         (?:,?{_OTHER_STYLE})?
@@ -41,10 +47,11 @@ _LONG_RANGE = re.compile(
     r",?\s(?:up\s)?(?:to|until|till|through)\s(?:the\s|(?:[^\s\d,;]{1,20}\s){1,7}(?:in|on|of)\s(?:the\s)?)?"
     r"(?:(?:early|late|mid|about|c\.)[\s-])?"
 )
-_ONE_YEAR_AFTER = re.compile(
-    r"\s(?:[A-Z][\w.]{0,20}\s){0,4}(?:season|campaign|(?:fiscal|financial|academic|school|tax) year)"
-)
-_ONE_YEAR_BEFORE = re.compile(r"(?:\bFY|\b(?:[Ff]iscal|financial|academic)(?: year)?|\bseason)\s?$")
+_ONE_YEAR_AFTER = re.compile(r"\s(?:[A-Z][\w.]{0,20}\s){0,4}(?:season|campaign|(?:academic|school|tax) year)")
+_ONE_YEAR_BEFORE = re.compile(r"\b(?:academic(?: year)?|season)\s?$")
+_LIST = re.compile(r",\s|,?\s(?:and|or)\s")
+_YEAR_ENDED = re.compile(r"\byears?\s(?:that\s)?end(?:ed|ing)\s(?:on\s)?$", re.IGNORECASE)
+_BALANCE_DAY = re.compile(r"\b(?:end(?:ed|ing)|as\s(?:of|at))\s$", re.IGNORECASE)
 _PAIR = re.compile(rf"{_RANGE.pattern}|\s(?:and|or)\s|/")
 _NUMBER_BEFORE = re.compile(rf"\b(?<!\d[.,])(?P<written>(?P<number>\d\d?)(?:st|nd|rd|th)?)(?:{_PAIR.pattern})$")
 _SHORT_YEAR_AFTER = re.compile(rf"(?:{_DASH}|/|\s(?:to|until)\s(?=\d\d[.,;)]))(\d\d?){_WHOLE}")
@@ -64,6 +71,9 @@ class _WrittenDate:
     month: int = 0
     day: int = 0
     era: str = ""  # a decade or a century
+    part: str = ""  # a quarter or a half, as "Q1" or "H2"
+    is_fiscal: bool = False
+    ends_fiscal_year: bool = False  # as in "the year ended June 30, 2019"
     role: Role | None = None
     period: int | None = None  # where its range starts
 
@@ -73,7 +83,7 @@ def find_dates(text: str, life_span: Container[int] = ()) -> tuple[list[Mention]
 
     A bare year can be either. Dates that begin in `life_span` are those of a birth and a death.
     """
-    dates = list(_with_short_ends(text, [_read(match) for match in _DATE.finditer(text)]))
+    dates = list(_with_short_ends(text, _written_dates(text)))
     for date in dates:
         date.role = "life" if date.start in life_span else _cued_role(text, date)
     for first, second in reversed(list(pairwise(dates))):
@@ -82,6 +92,8 @@ def find_dates(text: str, life_span: Container[int] = ()) -> tuple[list[Mention]
             if first.role == "life":
                 second.role = "life"
     _mark_ranges(text, dates)
+    for first, second in pairwise(dates):
+        _continue_list(text, first, second)
     mentions = [
         Mention(date.start, date.stop, "time", value, "pattern", date.role, period=date.period)
         for date in dates
@@ -89,6 +101,69 @@ def find_dates(text: str, life_span: Container[int] = ()) -> tuple[list[Mention]
     ]
     bare_years = {date.start for date in dates if not date.role and text[date.start : date.stop] == str(date.year)}
     return mentions, [(date.start, date.stop) for date in dates if date.start not in bare_years]
+
+
+def _written_dates(text: str) -> list[_WrittenDate]:
+    """Return the periods, and the dates outside them, in order."""
+    periods = [
+        _WrittenDate(period.start, period.stop, period.year, part=period.part, is_fiscal=period.is_fiscal)
+        for period in find_periods(text)
+    ]
+    in_periods = {offset for period in periods for offset in range(period.start, period.stop)}
+    dates = []
+    for match in _DATE.finditer(text):
+        if match.start() in in_periods or (match["year_alone"] and _is_another_number(text, match)):
+            continue
+        date = _read(match)
+        # A year that ends in January or February is as often named for the one before.
+        if date.day and date.month > 2:
+            date.ends_fiscal_year = _follows(_YEAR_ENDED, text, date.start)
+        dates.append(date)
+        # "June 2019 Q2" is a month, with no period that takes its year.
+        periods = [period for period in periods if not date.start < period.start < date.stop]
+    return sorted(periods + dates, key=lambda date: date.start)
+
+
+def _follows(wording: re.Pattern[str], text: str, position: int) -> bool:
+    """Tell whether a pattern that ends in `$` matches just before a position."""
+    return bool(wording.search(text, max(0, position - 20), position))
+
+
+def _is_another_number(text: str, year: re.Match[str]) -> bool:
+    """Tell whether what looks like a year is none: "Suite 2010", "at 2015 Harbour Road", "2000 mg"."""
+    if _follows(pattern("before_a_reference_number"), text, year.start()) or DOSE_AFTER.match(text, year.end()):
+        return True
+    is_before_a_street = pattern("after_a_house_number").match(text, year.end())
+    return bool(is_before_a_street) and not _follows(pattern("before_a_year"), text, year.start())
+
+
+def _continue_list(text: str, first: _WrittenDate, second: _WrittenDate) -> None:
+    """Complete a bare year from the date before it: "December 31, 2018, 2019 and 2020", "fiscal 2019 and 2018".
+
+    Of days, only one on which accounts close recurs: "elected on May 3, 1990 and 1994" names no second day.
+    """
+    if not first.year or second.month or second.part or second.is_fiscal or second.year < 1000:
+        return
+    is_one_range = first.period is not None and first.period == second.period
+    if is_one_range and first.is_fiscal:
+        second.is_fiscal = True
+    if first.role or not _LIST.fullmatch(text, first.stop, second.start):
+        return
+    if first.part or first.is_fiscal:
+        second.part, second.is_fiscal = first.part, first.is_fiscal
+    elif first.day:
+        is_month_end = first.day == _days_in_month(first.year, first.month)
+        is_quarter_end = is_month_end and first.month % 3 == 0
+        was_completed = text[first.start : first.stop].isdigit()
+        if is_quarter_end or was_completed or _follows(_BALANCE_DAY, text, first.start):
+            last_day = _days_in_month(second.year, first.month)
+            second.month, second.day = first.month, last_day if is_month_end else min(first.day, last_day)
+            second.ends_fiscal_year = first.ends_fiscal_year
+
+
+def _days_in_month(year: int, month: int) -> int:
+    _, days = calendar.monthrange(year, month)
+    return days
 
 
 def _cued_role(text: str, date: _WrittenDate) -> Role | None:
@@ -118,13 +193,12 @@ def _mark_ranges(text: str, dates: list[_WrittenDate]) -> None:
 def _is_one_season(
     text: str, first: _WrittenDate, second: _WrittenDate, earlier: _WrittenDate | None, after: _WrittenDate | None
 ) -> bool:
-    """Tell the two years of a season or a fiscal year from a range. Only the words around them can."""
+    """Tell the two years of a season or a school year from a range. Only the words around them can."""
     if first.month or second.month or second.year != first.year + 1 or second.start - first.stop != 1:
         return False
     return bool(
         _ONE_YEAR_AFTER.match(text, second.stop)
         or _ONE_YEAR_BEFORE.search(text, max(0, first.start - 16), first.start)
-        or text.startswith("FY", first.start)
         or (after and _RANGE.fullmatch(text, second.stop, after.start))
         or (earlier and _RANGE.fullmatch(text, earlier.stop, first.start))
     )
@@ -141,8 +215,12 @@ def _values(text: str, date: _WrittenDate) -> Iterator[str]:
     """Yield a date's value. "15 May [O.S. 3 May] 1845" has one in each calendar, as Wikidata may hold either."""
     if date.era:
         yield date.era
+    elif date.part or date.is_fiscal:
+        yield period_value(date.year, date.part, is_fiscal=date.is_fiscal)
     elif date.year:
         yield time_value(date.year, date.month, date.day)
+        if date.ends_fiscal_year:
+            yield period_value(date.year, is_fiscal=True)
         bracket = re.search(_OTHER_STYLE, text[date.start : date.stop]) if date.day else None
         written = _DATE.search(bracket[0]) if bracket else None
         if written:
@@ -160,8 +238,6 @@ def _read(match: re.Match[str]) -> _WrittenDate:
     date = _WrittenDate(*match.span())
     if match["iso"]:
         date.year, date.month, date.day = map(int, match["iso"].split("-"))
-    elif match["fiscal"]:
-        date.year = _full_year(match["fiscal"])
     elif match["century"]:
         century = int(read_number(match["century"]))
         date.era = century_value(-century if "B" in match[0] else century)
@@ -170,7 +246,8 @@ def _read(match: re.Match[str]) -> _WrittenDate:
     else:
         date.year = _number(match["year"] or match["year_alone"])
         date.month = _MONTH_NUMBERS.get((match["month"] or match["month_first"] or "")[:3], 0)
-        date.day = _number(match["day"] or match["day_second"])
+        day = match["day"] or match["day_second"]
+        date.day = int(read_number(day)) if day else 0
     return date
 
 
@@ -180,14 +257,6 @@ def _number(written: str | None) -> int:
     if not written or not digits:
         return 0
     return -int(digits[0]) if "B" in written else int(digits[0])
-
-
-def _full_year(digits: str) -> int:
-    """Return the year of "2019", or of "19". Two digits stand for a year from 1970 to 2069."""
-    year = int(digits)
-    if len(digits) == 4:
-        return year
-    return 1900 + year if year >= 70 else 2000 + year
 
 
 def _with_short_ends(text: str, dates: list[_WrittenDate]) -> Iterator[_WrittenDate]:

@@ -37,7 +37,7 @@ _SCALES = {
     "lakh": 10**5,
     "crore": 10**7,
 }
-_SHORT_SCALES = {"mn": 10**6, "mln": 10**6, "mio": 10**6, "bn": 10**9, "bln": 10**9, "tn": 10**12}
+_SHORT_SCALES = {"mn": 10**6, "mln": 10**6, "mio": 10**6, "bn": 10**9, "bln": 10**9, "tn": 10**12, "trn": 10**12}
 _SCALE_LETTERS = {"k": 10**3, "m": 10**6, "b": 10**9, "cr": 10**7}  # these may as well be units, or part of a name
 _MULTIPLIERS = _SCALES | _SHORT_SCALES | _SCALE_LETTERS | {"lakhs": 10**5, "crores": 10**7, "millions": 10**6}
 
@@ -54,7 +54,7 @@ _DIGITS = (
     r"|\d\d?(?:,\d\d){1,6},\d{3}"  # 2,45,310
     r"|[1-9]\d{0,2}(?:['’]\d{3}){1,6}"  # 48'200
     r"|(?P<spaced>[1-9]\d{0,2}(?: \d{3}){1,6}\b)"  # 48 200
-    r"|\d{1,20})(?:\.\d{1,20})?"
+    r"|\d{1,20}|(?=\.\d))(?:\.\d{1,20})?"  # 12.5, and .57
 )
 _FORMS = (
     rf"(?P<fraction>(?:\d{{1,6}} ?)?{_GLYPH}|(?<![/⁄])(?:\d{{1,6}}[ +])?\d\d?[/⁄][1-9]\d?\b(?![/⁄])){_SCALE}?",  # 3 1/2
@@ -67,14 +67,16 @@ _FORMS = (
 )
 _OPENINGS = "|".join(sorted({word[:3] for word in (*_WORDS, "half")}))  # spares most words a trial of every form
 _NUMBER = re.compile(
-    rf"(?=[-−\daefhnostz]|{_GLYPH})(?:(?<![^\s(])[-−](?=\d)|\b(?<!\d[.,])(?=\d|a[ -]|{_OPENINGS})|(?={_GLYPH}))"
+    rf"(?=[-−.\daefhnostz]|{_GLYPH})"
+    rf"(?:(?<![^\s($£€¥₹])[-−](?=\.?\d)|(?<![^\s($£€¥₹<=>])(?=\.\d)|\b(?<!\d[.,])(?=\d|a[ -]|{_OPENINGS})|(?={_GLYPH}))"
     rf"(?:{'|'.join(_FORMS)})",
     re.IGNORECASE | re.ASCII,
 )
 SCALE_LETTER = re.compile(rf" ?(?:{'|'.join(_SCALE_LETTERS)})\b", re.IGNORECASE)
 _PIECE = re.compile(r"[\d.]+|[a-z]+", re.IGNORECASE)
 _PARTS = re.compile(
-    rf"(?P<over>\d+)[/⁄](?P<under>\d+)|(?P<digits>\d(?:[\d,.'’]| (?=\d{{3}}\b))*)|(?P<glyph>{_GLYPH})|[a-z]+", re.ASCII
+    rf"(?P<over>\d+)[/⁄](?P<under>\d+)|(?P<digits>\.?\d(?:[\d,.'’]| (?=\d{{3}}\b))*)|(?P<glyph>{_GLYPH})|[a-z]+",
+    re.ASCII,
 )
 _RACE_AFTER = re.compile(r"-[a-z]| ?(?:m|metres?|meters?) [a-z]")
 _ORDINAL_ENDINGS = ("st", "2nd", "rd", "th")  # not the end of "thousand"

@@ -4,14 +4,34 @@ CREATE MACRO unit_agrees(mention, unit) AS unit IS NOT DISTINCT FROM 'any' OR if
     len(mention.units) > 0,
     list_contains(mention.units, coalesce(unit, getvariable('no_unit'))),
     NOT list_contains(getvariable('units_to_write')::VARCHAR[], coalesce(unit, getvariable('no_unit')))
+        AND coalesce(starts_with(unit, 'Q'), true)  -- a unit with a name for its id, such as 'milligram per day'
 );
 
--- Whether a mention stands for a statement's tail or value. Times agree at the coarser of their precisions, an amount
--- may be rounded, and a string of digits, such as a series ordinal, is met by a number.
+-- The first and the last month of a day, a month, a quarter such as '2018-Q4' or a half such as '2018-H1'.
+-- They are NULL for a fiscal year and its parts, which may begin in any month.
+CREATE MACRO last_month(time) AS
+    CASE time[6]
+        WHEN 'Q' THEN 3 * try_cast(time[7] AS INTEGER)
+        WHEN 'H' THEN 6 * try_cast(time[7] AS INTEGER)
+        ELSE try_cast(time[6:7] AS INTEGER)
+    END;
+CREATE MACRO first_month(time) AS last_month(time) - CASE time[6] WHEN 'Q' THEN 2 WHEN 'H' THEN 5 ELSE 0 END;
+
+-- Whether two times agree at the coarser of their precisions, so that one lies within the other.
+CREATE MACRO times_agree(a, b) AS
+    CASE
+        WHEN starts_with(a, rtrim(b, 'X')) OR starts_with(b, rtrim(a, 'X')) THEN true
+        WHEN left(a, 5) <> left(b, 5) THEN false
+        WHEN a[6] IN ('Q', 'H') OR b[6] IN ('Q', 'H')
+            THEN coalesce(first_month(a) <= last_month(b) AND first_month(b) <= last_month(a), false)
+        ELSE false
+    END;
+
+-- Whether a mention stands for a statement's tail or value. An amount may be rounded, and a string of digits, such as a
+-- series ordinal, is met by a number.
 CREATE MACRO stands_for(mention, kind, stated, unit) AS
     CASE kind
-        WHEN 'time' THEN mention.kind = 'time'
-            AND (starts_with(mention.value, rtrim(stated, 'X')) OR starts_with(stated, rtrim(mention.value, 'X')))
+        WHEN 'time' THEN mention.kind = 'time' AND times_agree(mention.value, stated)
         WHEN 'quantity' THEN mention.kind = 'quantity' AND unit_agrees(mention, unit)
             AND (mention.value = stated OR try_cast(stated AS DOUBLE) BETWEEN mention.rounds_from AND mention.rounds_to)
         WHEN 'string' THEN mention.kind IN ('string', 'quantity') AND mention.value = stated

@@ -19,6 +19,13 @@ CREATE MACRO is_chosen(role, property_id) AS
 CREATE MACRO is_about(verdict, fact) AS
     verdict.fact_id = fact.fact_id AND verdict.spans = list_filter([fact.head_span, fact.tail_span, fact.value_span], lambda span: span IS NOT NULL);
 
-CREATE MACRO first_day(time) AS left(replace(time, 'X', '0') || '-01-01', 10);
+-- The earliest day that a time can have. A fiscal year may begin in the year before the one that it is named for.
+CREATE MACRO first_day(time) AS
+    CASE time[6]
+        WHEN 'F' THEN printf('%04d-01-01', try_cast(time[:4] AS INTEGER) - 1)
+        WHEN 'Q' THEN printf('%s-%02d-01', time[:4], 3 * try_cast(time[7] AS INTEGER) - 2)
+        WHEN 'H' THEN printf('%s-%02d-01', time[:4], 6 * try_cast(time[7] AS INTEGER) - 5)
+        ELSE left(replace(time, 'X', '0') || '-01-01', 10)
+    END;
 
 CREATE MACRO words_of(text) AS list_distinct(regexp_extract_all(lower(text), '[\pL\pN]+'));

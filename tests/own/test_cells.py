@@ -51,6 +51,10 @@ def test_a_day_is_read_however_it_is_written(form):
         "+1976-00-00T00:00:00Z/8": "197X",
         "-0044-03-15T00:00:00Z/11/J": "-0044-03-15",
         "44 BC": "-0044",
+        "q3 2021": "2021-Q3",
+        "2021-H1": "2021-H1",
+        "FY2018-19": "2019-FY",
+        "2022-FY-Q2": "2022-FY-Q2",
     }.items(),
 )
 def test_other_dates(cell, value):
@@ -69,6 +73,12 @@ def test_other_dates(cell, value):
         ("1.2E+07", "12000000", "any"),
         ("5 million", "5000000", "any"),
         ("$1,200.00", "1200", "Q4917"),
+        ("(1,200)", "-1200", "any"),
+        ("($1,200)", "-1200", "Q4917"),
+        ("$(4.2) million", "-4200000", "Q4917"),
+        ("$64MM", "64000000", "Q4917"),
+        ("20mg", "20", "Q3241121"),
+        ("5 mg/kg/day", "5", "milligram per kilogram per day"),
         ("12 km", "12", "Q828224"),
         ("51%", "51", "Q11229"),
     ],
@@ -89,6 +99,10 @@ def test_a_name_with_digits_is_a_name(cell):
 def test_what_can_be_read_in_two_ways_or_in_none_is_refused(cell, cause):
     with pytest.raises(Unclear, match=cause):
         Notation().read(cell)
+
+
+def test_a_period_claims_no_finer_precision_than_a_year():
+    assert {ENGLISH.read(cell)[2] for cell in ("Q3 2021", "Q2 FY22", "FY2019")} == {9}
 
 
 def test_the_settings_decide():

@@ -26,6 +26,10 @@ def found(text, kind):
         ("384–322 BC", [("384", "-0384"), ("322 BC", "-0322")]),
         ("49 to 44 BCE, and AD 69", [("49", "-0049"), ("44 BCE", "-0044"), ("AD 69", "0069")]),
         ("the 1960s, in the twentieth century", [("1960s", "196X"), ("twentieth century", "19XX")]),
+        ("the 3rd day of June, 2012", [("3rd day of June, 2012", "2012-06-03")]),
+        ("the twenty-first day of May 2001", [("twenty-first day of May 2001", "2001-05-21")]),
+        ("Suite 2010, at 2015 Harbour Road, took 2000 mg", []),
+        ("In 1969 Abbey Road won the 1970 Orby Road Race", [("1969", "1969"), ("1970", "1970")]),
         ("Theresa May paid $1950 for 1,950 or 19.50 on 3 May", []),
     ],
 )
@@ -105,6 +109,14 @@ def test_tokens_follow_hyperreds_convention():
         ("won 3 100-metre races", [("3 100", "3100"), ("3", "3"), ("100", "100")]),
         ("three and a half million", [("three and a half million", "3500000")]),
         ("two and one-half or 2 and a quarter", [("two and one-half", "2.5"), ("2 and a quarter", "2.25")]),
+        (
+            "$(4.2) million, $(1.5m) or $ (1,200)",
+            [("(4.2) million", "-4200000"), ("(1.5m)", "-1500000"), ("(1,200)", "-1200")],
+        ),
+        ("(3.5)%, -$4 or $3-$4", [("(3.5)", "-3.5"), ("(3.5)", "-0.035"), ("-$4", "-4"), ("3", "3"), ("4", "4")]),
+        ("a fee ($4.2 million) in USD (2010)", [("4.2 million", "4200000"), ("2010", "2010")]),
+        ("$64MM, $5 mm or 35mm film", [("64MM", "64000000"), ("5 mm", "5000000"), ("35", "35")]),
+        ("$.57, $(.5) or p<.05", [(".57", "0.57"), ("(.5)", "-0.5"), (".05", "0.05")]),
         ("half a million, a million", [("half a million", "500000"), ("a million", "1000000")]),
         ("a quarter of a million", [("a quarter of a million", "250000")]),
         ("3½ or ¾", [("3½", "3.5"), ("3", "3"), ("¾", "0.75")]),
@@ -121,15 +133,13 @@ def test_other_forms_of_numbers(text, readings):
 @pytest.mark.parametrize(
     ("text", "dates"),
     [
-        ("in FY2019 and FY 21", ["2019", "2021"]),
-        ("in FY2018–19", ["2018", "2019"]),
         ("15 May [O.S. 3 May] 1845", ["1845-05-15", "1845-05-03"]),
         ("6 January [O.S. 25 December] 1900", ["1900-01-06", "1899-12-25"]),
         ("February 22, 1732 [O.S. February 11, 1731]", ["1732-02-22", "1731-02-11"]),
         ("25 December 1899 (N.S. 6 January)", ["1899-12-25", "1900-01-06"]),
     ],
 )
-def test_fiscal_years_and_both_calendars(text, dates):
+def test_an_old_style_date_has_a_day_in_both_calendars(text, dates):
     assert [value for _, value in found(text, "time")] == dates
 
 
@@ -138,7 +148,8 @@ def test_fiscal_years_and_both_calendars(text, dates):
     [
         ("in the 2003–04 season", [None, None]),
         ("in the 2003/04 Orby League season", [None, None]),
-        ("in fiscal year 2018–19", [None, None]),
+        ("in the academic year 2018–19", [None, None]),
+        ("from Q1 2019 to fiscal 2021", ["start", "end"]),
         ("mayor in 2003–04", ["start", "end"]),
         ("from 2003–04 to 2007–08", ["start", "start", "end", "end"]),
         ("from 1990 until her death in 1999", ["start", "end"]),

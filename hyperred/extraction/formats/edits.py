@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from hyperred.extraction.formats.statements import Record
 from hyperred_build.engine.errors import Skip
+from hyperred_build.records.values import is_fiscal, without_period
 from hyperred_build.records.vocabulary import END_TIME, START_TIME
 
 _POINT_IN_TIME = "P585"
@@ -20,7 +21,7 @@ class Edit(NamedTuple):
     qualifiers: list[Record]  # those that the graph lacks
 
 
-class _Date(NamedTuple):
+class _DateBounds(NamedTuple):
     """The bounds of a date of any precision, as year, month and day."""
 
     first: tuple[int, ...]
@@ -28,8 +29,8 @@ class _Date(NamedTuple):
 
 
 class _Period(NamedTuple):
-    start: _Date | None
-    end: _Date | None
+    start: _DateBounds | None
+    end: _DateBounds | None
 
 
 def precedence(statement: Record) -> tuple[object, ...]:
@@ -39,7 +40,7 @@ def precedence(statement: Record) -> tuple[object, ...]:
     fullest, the most precise, one with a source, and the surest.
     """
     qualifiers = statement["qualifiers"]
-    precision = sum(len(date["value"].rstrip("X")) for date in qualifiers if date["kind"] == "time")
+    precision = sum(len(without_period(date["value"]).rstrip("X")) for date in qualifiers if date["kind"] == "time")
     return not _unclear(statement), -len(qualifiers), -precision, not statement["url"], -statement["confidence"]
 
 
@@ -111,7 +112,7 @@ def _precedes(first: _Period, second: _Period) -> bool:
     return _is_before(first.end, second.start) or reach_beyond
 
 
-def _is_before(one: _Date | None, other: _Date | None) -> bool:
+def _is_before(one: _DateBounds | None, other: _DateBounds | None) -> bool:
     return bool(one and other and one.last < other.first)
 
 
@@ -123,7 +124,7 @@ def _period(qualifiers: Sequence[Record]) -> _Period:
             continue
         date = _date(qualifier["value"])
         if qualifier["id"] == _POINT_IN_TIME:
-            date = _Date(date.first[:1], (date.last[0], 99))
+            date = _DateBounds(date.first[:1], (date.last[0], 99))
         if qualifier["id"] in (START_TIME, _POINT_IN_TIME):
             starts.append(date)
         if qualifier["id"] in (END_TIME, _POINT_IN_TIME):
@@ -131,8 +132,11 @@ def _period(qualifiers: Sequence[Record]) -> _Period:
     return _Period(min(starts, default=None), max(ends, default=None))
 
 
-def _date(value: str) -> _Date:
-    year, *month_and_day = value.removeprefix("-").split("-")
+def _date(value: str) -> _DateBounds:
+    """Return a time's bounds. A quarter or a half has its year's, and a fiscal year may reach into either neighbour."""
+    year, *month_and_day = without_period(value).removeprefix("-").split("-")
+    if is_fiscal(value):
+        return _DateBounds((int(year) - 1,), (int(year) + 1, 99))
     sign = -1 if value.startswith("-") else 1
     first, last = sorted(sign * int(year.replace("X", digit)) for digit in "09")
-    return _Date((first, *map(int, month_and_day)), (last, *map(int, month_and_day), 99))
+    return _DateBounds((first, *map(int, month_and_day)), (last, *map(int, month_and_day), 99))

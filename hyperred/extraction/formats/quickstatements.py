@@ -8,10 +8,10 @@ from urllib.parse import quote
 from hyperred.extraction.formats.edits import Edit, edit_for, precedence
 from hyperred.extraction.formats.statements import Node, Record, Statements, node_of, one_line
 from hyperred_build.engine.errors import Skip
+from hyperred_build.records.values import is_fiscal, precision_of_time, without_period
 
 _REFERENCE_URL, _IMPORT_URL = "S854", "S4656"
 _WIKIPEDIA = re.compile(r"https?://[\w.-]+\.wikipedia\.org/")
-_YEAR = 9  # as a precision
 _LAST_JULIAN_YEAR = 1582  # as Wikibase reads a date that names no calendar
 
 
@@ -63,9 +63,11 @@ def _value(node: Node) -> str:
 
 
 def _time(value: str) -> str:
-    """Wikidata writes the 20th century, "19XX", as any year from 1901 to 2000."""
-    year, *rest = value.removeprefix("-").split("-")
-    precision = _YEAR + len(rest) - year.count("X")
+    """Return a time as Wikidata writes it: "19XX" as any year from 1901 to 2000, a quarter or a half as its year."""
+    if is_fiscal(value):
+        raise Skip("a fiscal year is no year of the calendar")
+    year, *rest = without_period(value).removeprefix("-").split("-")
+    precision = precision_of_time(value)
     month, day = [*rest, "00", "00"][:2]
     year = year.replace("XX", "01").replace("X", "0")
     sign = "-" if value.startswith("-") else "+"

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
 from hyperred.extraction.formats.statements import Node, Record, Statements, node_of
+from hyperred_build.records.values import without_period
 
 PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
@@ -116,8 +117,8 @@ def _unit(unit: str) -> NamedNode | Literal:
 
 
 def _date(value: str) -> Literal:
-    """XML Schema has no type for a decade or a century, and calls 1 BCE the year 0."""
-    if "X" in value:
+    """Return a time's literal. XML Schema has no type for a decade, a century or a period, and calls 1 BCE year 0."""
+    if "X" in value or without_period(value) != value:
         return Literal(value)
     year, *rest = value.removeprefix("-").split("-")
     if value.startswith("-"):

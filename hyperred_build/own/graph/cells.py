@@ -9,7 +9,7 @@ from typing import Literal
 from hyperred_build.english.units import CURRENCIES, ONE
 from hyperred_build.mentions.amounts import find_amounts, is_unit
 from hyperred_build.mentions.dates import find_dates
-from hyperred_build.records.values import quantity_value, time_value
+from hyperred_build.records.values import precision_of_time, quantity_value, time_value
 from hyperred_build.wikimedia.wikidata.entities import Value, wikibase_time
 
 ANY_UNIT = "any"
@@ -31,6 +31,7 @@ _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _SHORT_YEAR = re.compile(rf"\d\d?[- ]{_MONTH}[- ]\d\d|{_MONTH}-\d\d|\d\d?-{_MONTH}", re.IGNORECASE)
 _FIGURE = re.compile(r"\d(?:[\d.,'’ ]{0,60}\d)?|[.,]\d{1,60}")
 _WHOLE = re.compile(r"[1-9]\d{0,2}(?:\D\d\d\d?)*\D\d{3}|\d*")  # grouped by thousands or lakhs, or not at all
+_IN_BRACKETS = re.compile(r"\((?![12]\d{3}\))([^()+-]+)\)")  # how a spreadsheet saves a negative amount, and no year
 _EXPONENT = re.compile(r"[eE][+-]?\d\d?")
 _CURRENCY_ORDER = {currency.id: index for index, currency in enumerate(CURRENCIES)}
 _LONGEST = 80
@@ -88,6 +89,9 @@ class Notation:
         return _checked(cell, year, *((second, first) if is_day_first else (first, second)))
 
     def _amount(self, cell: str) -> Value | None:
+        negative = _IN_BRACKETS.fullmatch(cell)
+        if negative:
+            cell = f"-{negative[1]}"
         figure = _FIGURE.search(cell)
         if not figure:
             return None
@@ -116,8 +120,7 @@ class Notation:
 
 
 def time(value: str) -> Value:
-    """Return a normalised date with its precision, in Wikidata's steps from 7 for a century to 11 for a day."""
-    return "time", value, 9 + value[1:].count("-") - value.count("X"), None, None
+    return "time", value, precision_of_time(value), None, None
 
 
 def month_or_season(cell: str) -> Literal["month", "season", "month or season"] | None:

@@ -1,17 +1,20 @@
 """The words of names, reduced to roots, and the part that each plays in its name."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from hyperred_build.english.rules import pattern, words
+from hyperred_build.english.rules import pattern, spellings, words
 from hyperred_build.records.documents import KnownItem
 
 WORD = pattern("word")
 RANKS = words("ranks")
 VERB = pattern("verb").pattern
 
+_IN_LATIN_LETTERS = spellings("foreign_letters") | spellings("greek_letters")
+_FOREIGN_LETTER = re.compile(f"[{''.join(_IN_LATIN_LETTERS)}]")
 _MOST_ALIASES = 30
 _MOST_WORDS = 20
 _SLIGHT = 0.25
@@ -20,8 +23,9 @@ _SLIGHT = 0.25
 def folded_text(text: str) -> str:
     """Return words without their case, accents and stops, in one spelling."""
     if not text.isascii():
-        text = pattern("accent").sub("", unicodedata.normalize("NFKD", text))
-    return pattern("variable_letters").sub("", text.casefold())
+        text = pattern("accent").sub("", unicodedata.normalize("NFKD", text)).casefold()
+        text = _FOREIGN_LETTER.sub(lambda letter: _IN_LATIN_LETTERS[letter[0]], text)
+    return pattern("variable_letters").sub("", text.lower())
 
 
 folded = lru_cache(maxsize=200_000)(folded_text)

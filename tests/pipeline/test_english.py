@@ -18,7 +18,7 @@ def finder(name):
 @pytest.mark.parametrize("name", rules())
 def test_a_rule_finds_its_example(name):
     rule = rules()[name]
-    assert rule.keys() <= {"words", "includes", "pattern", "example", "counterexample"}
+    assert rule.keys() <= {"words", "includes", "spellings", "pattern", "example", "counterexample"}
     before, marked, after = re.split("[«»]", rule["example"])
     found = finder(name).search(before + marked + after)
     assert found
@@ -34,7 +34,7 @@ def test_no_rule_is_given_under_two_names():
 def test_every_rule_is_used():
     files = [path for package in ("hyperred", "hyperred_build") for path in (ROOT / package).rglob("*.py")]
     code = "".join(path.read_text(encoding="utf-8") for path in files)
-    used = set(re.findall(r'\b(?:pattern|words)\("(\w+)"\)', code))
+    used = set(re.findall(r'\b(?:pattern|words|spellings)\("(\w+)"\)', code))
     for rule in rules().values():
         used.update(rule.get("includes", ()), re.findall(r"\{(\w+)\}", "".join(rule.get("pattern", ""))))
     assert rules().keys() - used == set()

@@ -39,7 +39,7 @@ CASES = {
     "Ada Orr left Orby Savings Bank for the Bank of Orby and the Ada Orr Prize.": [ADA],
     "Ada Orr joined Acme Logistics Ltd, Acme Holdings Inc and North Acme Holdings Ltd.": [ADA],
     "Ada Orr joined Vey Mutual Savings Bank.": [ADA],
-    "Yesterday Brill CEO Ada Orr met the Mayor of Orby.": ["Brill", ADA, "Orby"],
+    "Yesterday Brill CFO Ada Orr met the Mayor of Orby.": ["Brill", ADA, "Orby"],
     # Short forms
     "Orr left. Ada Orr joined Acme Holdings. Ms Orr left Acme.": [
         ADA,
@@ -135,3 +135,63 @@ def test_names_that_the_graph_lacks_are_unlinked_mentions(graph):
         ("Osk Steel", unlinked_id("Osk Steel")),
         ("Marr", unlinked_id("Ines Marr")),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("Ferncliff Textiles Ltd", "Ferncliff Textiles Limited"),
+        ("OSK STEEL CORPORATION", "Osk Steel Corp"),
+        ("Vantree, Cordelia", "Cordelia Vantree"),
+        ("van Orr, J. R.", "J.R. van Orr"),
+        ("J.R. Orr", "J. R. Orr"),
+        ("veltrin-beta", "veltrin-β"),
+        ("TNF-α", "TNF-alpha"),
+        ("TNF-alpha", "TNFα"),
+        ("IL6", "IL-6"),
+        ("Łukasz Møller", "Lukasz Moller"),
+        ("Lukasz Orr", "Łukasz Orr"),
+        ("CEO", "chief executive officer"),
+        ("Vice President of Sales", "VP of Sales"),
+        ("Methotrexate", "methotrexate"),
+    ],
+)
+def test_another_way_to_write_a_name(name, written):
+    graph = Graph(name, "asthma", ties=[("asthma", name)])
+    assert graph.linked(f"They named {written} with asthma.") == [f"{written}={name}", "asthma"]
+
+
+BUSINESS_AND_SCIENCE = {
+    "Ada Orr sold the Kestrel 2 in 2021.": [ADA],
+    "Ada Orr sold Kestrel 3 years ago.": [ADA, "Kestrel"],
+    "Ada Orr joined Pike & Sorrel LLP.": [ADA],
+    "Ada Orr joined Sorrel LLP of Orby.": [ADA, "Sorrel LLP"],
+    "They sued Plaintiff Ada Orr.": [ADA],
+    "Then Goalkeeper Ada Orr joined Sorrel LLP.": [ADA, "Sorrel LLP"],
+    "Then Mary Ada Orr left.": [],
+    "VSB (Vey Savings Bank) grew. VSB left.": [BANK, f"VSB={BANK}"],
+    "Ada Orr missed her target.": [ADA],
+    "Table of Contents Net sales rose.": ["Net sales"],
+    "They gave veltrin for severe asthma.": ["veltrin", "severe asthma", "asthma"],
+    "They saw veltrin-α in asthma.": ["asthma"],
+    "Its CEO left.": ["CEO"],
+}
+
+
+@pytest.mark.parametrize("text", BUSINESS_AND_SCIENCE)
+def test_where_a_name_begins_and_ends(text):
+    names = (
+        ADA,
+        BANK,
+        CHIEF,
+        "CEO",
+        "Kestrel",
+        "Sorrel LLP",
+        "Target",
+        "Net sales",
+        "veltrin",
+        "asthma",
+        "severe asthma",
+    )
+    ties = [(ADA, "Kestrel"), (ADA, "Sorrel LLP"), (ADA, "Target"), ("veltrin", "asthma"), ("veltrin", "severe asthma")]
+    assert Graph(*names, ties=ties).linked(text) == BUSINESS_AND_SCIENCE[text]

@@ -1,8 +1,9 @@
 """English as data: the word lists and patterns of the TOML files in this folder, which share one set of names.
 
-A table has `words`, and perhaps `includes` (other lists), or else a `pattern`. Within a pattern, `{name}` stands for
-another pattern or for any word of a list. Each table has an `example`, in which «» mark what it finds first, and may
-have a `counterexample`, in which it finds nothing. The tests check both.
+A table has `words`, and perhaps `includes` (other lists), or `spellings`, which are words each with another way to
+write it, or else a `pattern`. Within a pattern, `{name}` stands for another pattern or for any word of a list. Each
+table has an `example`, in which «» mark what it finds first, and may have a `counterexample`, in which it finds
+nothing. The tests check both.
 """
 
 import re
@@ -25,7 +26,13 @@ def rules() -> dict[str, dict[str, Any]]:
 @cache
 def words(name: str) -> frozenset[str]:
     rule = rules()[name]
-    return frozenset(rule.get("words", "").split()).union(*map(words, rule.get("includes", ())))
+    return frozenset(rule.get("words", "").split()).union(
+        rule.get("spellings", ()), *map(words, rule.get("includes", ()))
+    )
+
+
+def spellings(name: str) -> dict[str, str]:
+    return dict(rules()[name]["spellings"])
 
 
 @cache

@@ -9,7 +9,7 @@ from hyperred_build.english.names import folded
 from hyperred_build.english.proper import TITLES, is_a_person, labels_of
 from hyperred_build.english.rules import pattern, words
 from hyperred_build.mentions.names.matching import NameIndex, Words
-from hyperred_build.mentions.names.spelling import Spelling
+from hyperred_build.mentions.names.spelling import Likeness, Spelling
 from hyperred_build.records.documents import KnownItem, Mention
 
 _NAME_WORD = pattern("word_of_a_personal_name")
@@ -18,9 +18,14 @@ _NAME_WORD = pattern("word_of_a_personal_name")
 class Candidate(NamedTuple):
     span: Span
     item_ids: frozenset[str]
-    is_sure: bool
+    likeness: Likeness
+    is_exact: bool = False  # its words are those of the graph's name
     adds_names: bool = False  # the text has middle names that the graph lacks
     needs_a_person: bool = False  # and nothing in it shows that they are a person's
+
+    @property
+    def is_sure(self) -> bool:
+        return self.likeness == "sure"
 
 
 def find_candidates(text: Words, index: NameIndex, marked: Sequence[Mention] = ()) -> list[Candidate]:
@@ -30,13 +35,13 @@ def find_candidates(text: Words, index: NameIndex, marked: Sequence[Mention] = (
     """
     spelling = Spelling(text.text)
     candidates = []
-    marked_as = {name.span: {name.value} for name in marked}
+    marked_as = {name.span: frozenset({name.value}) for name in marked}
     for match in index.find(text):
         if marked_as.get((match.start, match.stop)) == match.item_ids:
             continue
         likeness = spelling.likeness(match)
         if likeness:
-            candidates.append(Candidate(spelling.completed(match), match.item_ids, likeness == "sure"))
+            candidates.append(Candidate(spelling.completed(match), match.item_ids, likeness, match.fidelity == "exact"))
     for name in text.personal_names:
         if name[0].count(" ") > 1:
             candidates += _with_middle_names(text.text, name, index)
@@ -59,7 +64,7 @@ def opening_name(text: str, subject: KnownItem) -> Iterator[Candidate]:
         shares_a_name = not TITLES.issuperset({*own} & {*written})
         is_the_person = len(written) > 1 and (has_both_ends or (has_life_dates and shares_a_name))
         if own[: len(written)] == written or (is_the_person and is_a_person(subject) is not False):
-            yield Candidate((name_words[0].start(), name_words[-1].end()), frozenset({subject.item_id}), is_sure=True)
+            yield Candidate((name_words[0].start(), name_words[-1].end()), frozenset({subject.item_id}), "sure")
 
 
 def _with_middle_names(text: str, name: re.Match[str], index: NameIndex) -> Iterator[Candidate]:
@@ -81,11 +86,12 @@ def _with_middle_names(text: str, name: re.Match[str], index: NameIndex) -> Iter
         has_initials = bool(middle) and all(len(folded(word[0])) == 1 for word in middle)
         is_sure = has_initials or (has_life_dates and number == 0)
         needs_a_person = not (is_sure or has_life_dates or pattern("definition").match(text, stop))
-        first = name_words[0] if has_life_dates else given
+        likeness: Likeness = "sure" if is_sure else "doubtful"
+        span = (name_words[0] if has_life_dates else given).start(), last.end()
         for surname in surnames:
             for match in index.look_up(f"{given[0]} {surname}"):
-                if match.is_whole:
-                    yield Candidate((first.start(), last.end()), match.item_ids, is_sure, True, needs_a_person)
+                if match.fidelity != "shortened":
+                    yield Candidate(span, match.item_ids, likeness, adds_names=True, needs_a_person=needs_a_person)
 
 
 def _name_words(text: str, start: int, stop: int) -> list[re.Match[str]]:

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from cubere.text import Span
-from hyperred_build.english.proper import is_a_person
+from hyperred_build.english.proper import TITLES, is_a_person
 from hyperred_build.english.rules import pattern
 from hyperred_build.mentions.names.candidates import Candidate, opening_name
 from hyperred_build.mentions.names.matching import Words
@@ -65,7 +65,7 @@ class Disambiguation:
     ) -> None:
         self.document = document
         self.ambiguous: set[Span] = set()
-        self.within_longer_names = 0
+        self.within_longer_names: set[Span] = set()
         self._marked = marked
         self._candidates = candidates
         self._neighbours = neighbours
@@ -78,8 +78,11 @@ class Disambiguation:
         if self.subject:
             self._sure.add(self.subject)
             self._expected |= {self.subject}
+        self._mutually_supported: set[str] = set()
         if neighbours.of_item:
-            self._sure |= self._supporting_one_another()
+            self._sure |= self._likely_bearers()
+            self._mutually_supported = self._supporting_one_another()
+            self._sure |= self._mutually_supported
 
     def mentions(self, words: Words) -> list[Mention]:
         """Return the document's names and their short forms. One span can stand for two items."""
@@ -98,9 +101,13 @@ class Disambiguation:
         return sorted(named)
 
     def _whole_names(self) -> Rivals:
-        """Return the spans that are whole names, each with the items that bear it."""
+        """Return the spans that are whole names, each with the items that bear it.
+
+        A common noun is found within another too, as "asthma" is in "severe asthma", if the graph supports it.
+        """
         text = self.document.text
-        marked = Coverage(len(text), [name.span for name in (*self.document.links, *self._marked)])
+        link_spans = (link.span for link in self.document.links)
+        marked = Coverage(len(text), [*link_spans, *(name.span for name in self._marked)])
         bearers = self._bearers(marked)
         taken = bytearray(len(text))
         longest = []
@@ -114,11 +121,23 @@ class Disambiguation:
         for span in sorted(longest):
             some = islice(bearers[span], _MOST_NAMESAKES)
             is_personal = any(is_a_person(self.document.item(item_id)) is not False for item_id in some)
-            if not marked.around(span) and spelling.is_within_a_name(span, known, is_a_person=is_personal):
-                self.within_longer_names += 1
+            is_supported = self._has_a_neighbour(bearers[span])
+            is_cut = spelling.is_within_a_name(span, known, is_a_person=is_personal, is_supported=is_supported)
+            if is_cut and not marked.around(span):
+                self.within_longer_names.add(span)
             else:
                 whole[span] = bearers[span]
+        for span, item_ids in bearers.items():
+            outer = known.at[span[0]]
+            is_nested = outer is not None and outer in whole and outer != span and span[1] <= outer[1]
+            if not (outer and is_nested and _are_common_nouns(text, span, outer)):
+                continue
+            if self._has_a_neighbour(item_ids) and not spelling.is_within_a_name(span, known):
+                whole[span] = item_ids
         return whole
+
+    def _has_a_neighbour(self, item_ids: frozenset[str]) -> bool:
+        return bool(self._neighbours.of_item and self._neighbours.among(item_ids, self._sure))
 
     def _bearers(self, marked: Coverage) -> Rivals:
         candidates = list(self._candidates)
@@ -136,6 +155,8 @@ class Disambiguation:
     def _supported(self, candidate: Candidate) -> frozenset[str]:
         """Return those of a candidate's items for which there is as much evidence as its spelling needs."""
         item_ids = candidate.item_ids
+        if candidate.likeness == "uncapitalised":
+            return item_ids & self._mutually_supported
         if not candidate.is_sure or (candidate.adds_names and len(item_ids) > _MOST_NAMESAKES):
             item_ids = (item_ids & self._expected).union(self._neighbours.among(item_ids, self._sure))
         if candidate.adds_names:
@@ -157,21 +178,25 @@ class Disambiguation:
             item_ids = (item_ids & (self._related if other == span else self._expected)) - {self.subject}
         return item_ids
 
-    def _supporting_one_another(self) -> set[str]:
-        """Return the items of doubtful names that are neighbours in a sentence, and likely bearers of common names.
+    def _likely_bearers(self) -> set[str]:
+        """Return, of the many who bear a common name, the few who have a neighbour in the document."""
+        namesakes = {candidate.item_ids for candidate in self._candidates if candidate.is_sure}
+        common = (item_ids for item_ids in namesakes if len(item_ids) > _MOST_NAMESAKES)
+        return _evidence(frozenset(self._neighbours.among(item_ids, self._sure)) for item_ids in common)
 
-        A text on drugs or foods may have no proper name. There, "aspirin" and "stroke" support each other.
+    def _supporting_one_another(self) -> set[str]:
+        """Return the items of doubtful names that are neighbours within a sentence.
+
+        A text on drugs or foods may have no proper name. There, "aspirin" and "stroke" support each other. Only this
+        shows that the graph's "Aspirin" is a common noun, where a proper name beside "target" shows nothing of Target.
         """
-        supported: set[str] = set()
         doubtful = defaultdict(list)
-        for item_ids in {candidate.item_ids for candidate in self._candidates if candidate.is_sure}:
-            if len(item_ids) > _MOST_NAMESAKES:
-                supported |= _evidence([frozenset(self._neighbours.among(item_ids, self._sure))])
         for candidate in self._candidates:
             if not (candidate.is_sure or candidate.adds_names):
                 doubtful[self._sentence(candidate.span)].append(candidate.item_ids)
-        for item_ids_here in map(_evidence, doubtful.values()):
-            supported.update(self._neighbours.among(item_ids_here, item_ids_here))
+        supported: set[str] = set()
+        for item_ids in map(_evidence, doubtful.values()):
+            supported.update(self._neighbours.among(item_ids, item_ids))
         return supported
 
     def _short_forms(self, words: Words, named: Sequence[Mention]) -> Rivals:
@@ -188,21 +213,31 @@ class Disambiguation:
     def _chosen(self, rivals: Rivals, named: Sequence[Mention], *, are_short: bool = False) -> list[Mention]:
         """Return a mention for each span whose item can be told, and note the others as ambiguous.
 
-        The subject goes first. Expected items that nothing tells apart are all kept, for the verifier to choose.
+        The subject goes before all other items.
         """
         narrowed = self._narrowed(rivals, named, are_short)
-        mentions = []
+        mentions: list[Mention] = []
         for span, item_ids in rivals.items():
+            chosen = narrowed[span]
             if self.subject and self.subject in item_ids:
                 chosen = frozenset({self.subject})
-            elif are_short:
-                chosen = narrowed[span] if len(narrowed[span]) == 1 and NAMESAKE not in narrowed[span] else frozenset()
-            else:
-                chosen = narrowed[span] if len(narrowed[span]) == 1 else narrowed[span] & self._expected
+            elif are_short and (len(chosen) > 1 or NAMESAKE in chosen):
+                chosen = frozenset()
+            elif len(chosen) > 1:
+                chosen = self._of_equals(span, chosen)
             mentions += (Mention(*span, "item", item_id, self._source(item_id, are_short)) for item_id in chosen)
             if not chosen:
                 self.ambiguous.add(span)
         return mentions
+
+    def _of_equals(self, span: Span, item_ids: frozenset[str]) -> frozenset[str]:
+        """Return all expected items, for the verifier to choose, or else the only one whose very name is written."""
+        if not item_ids.isdisjoint(self._expected):
+            return item_ids & self._expected
+        if len(item_ids) > _MOST_NAMESAKES:
+            return frozenset()
+        exact = item_ids & merged(*self._exact_bearers[span])
+        return exact if len(exact) == 1 else frozenset()
 
     def _narrowed(self, rivals: Rivals, named: Sequence[Mention], are_short: bool) -> Rivals:
         """Return each span's items that have most neighbours in its sentence, and of those, in the document.
@@ -241,8 +276,22 @@ class Disambiguation:
         return bisect_right(self._sentence_starts, span[0])
 
     @cached_property
+    def _exact_bearers(self) -> Mapping[Span, list[frozenset[str]]]:
+        bearers = defaultdict(list)
+        for candidate in self._candidates:
+            if candidate.is_exact:
+                bearers[candidate.span].append(candidate.item_ids)
+        return bearers
+
+    @cached_property
     def _sentence_starts(self) -> list[int]:
         return [start for start, _ in self.document.sentences]
+
+
+def _are_common_nouns(text: str, inner: Span, outer: Span) -> bool:
+    """Tell "asthma" in "severe asthma" from "minister" in "prime minister", or the end of "non-fatal stroke"."""
+    last_word = text[outer[0] : outer[1]].rpartition(" ")[2]
+    return last_word.islower() and last_word not in TITLES and not text.endswith("-", 0, inner[0])
 
 
 def _evidence(namesakes: Iterable[frozenset[str]]) -> set[str]:

@@ -106,7 +106,7 @@ class _Known:
 
     def __init__(self, document: Document, named: Sequence[Mention]) -> None:
         self.document = document
-        spans = [*(name.span for name in (*named, *document.links)), *document.bold]
+        spans = [*(name.span for name in named), *(link.span for link in document.links), *document.bold]
         self.coverage = Coverage(len(document.text), spans)
         self.starting = defaultdict(list)
         for name in named:

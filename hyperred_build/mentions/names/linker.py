@@ -13,7 +13,7 @@ from hyperred_build.mentions.names.fuzzy import adds_no_name, fuzzy_matches
 from hyperred_build.mentions.names.gazetteer import Gazetteer, Lookup
 from hyperred_build.mentions.names.markup import expected_names, marked_names, marked_wordings
 from hyperred_build.mentions.names.matching import NameIndex, Words
-from hyperred_build.records.documents import Document, Linker, Mention, with_introduction_apart
+from hyperred_build.records.documents import Coverage, Document, Linker, Mention, with_introduction_apart
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,11 @@ def added_to(
 ) -> list[Mention]:
     """Return the named mentions, and the others where they overlap none of those and no editor's link."""
     mentions = list(named)
-    taken = {offset for name in (*named, *document.links) for offset in range(name.start, name.stop)} if others else ()
+    if not others:
+        return mentions
+    taken = Coverage(len(document.text), [*(name.span for name in named), *(link.span for link in document.links)])
     for mention in others:
-        if any(offset in taken for offset in range(mention.start, mention.stop)):
+        if any(taken.at[mention.start : mention.stop]):
             dropped[f"{mention.source.capitalize()}'s link overlaps an editor's link or a known name"] += 1
         else:
             mentions.append(mention)
@@ -64,7 +66,7 @@ def _link(
     others = [mention for mention in others if mention.stop <= len(document.text)]
     named = added_to(choice.mentions(words), others, document, dropped)
     if choice.within_longer_names:
-        dropped["known name within a longer one"] += choice.within_longer_names
+        dropped["known name within a longer one"] += len(choice.within_longer_names)
     if choice.ambiguous:
         dropped["ambiguous name that no statement settles"] += len(choice.ambiguous)
     fuzzy = (
@@ -111,7 +113,7 @@ def _fuzzy_matches_of_any_head(
         sought=list(dict.fromkeys([*document.sought, *(item_id for item_id, _ in stated)])),
         qualifying=[*document.qualifying, *(item_id for item_id, is_qualifying in stated if is_qualifying)],
     )
-    taken = choice.ambiguous | {name.span for name in named}
+    taken = choice.ambiguous | choice.within_longer_names | {name.span for name in named}
     for mention in fuzzy_matches(document, words, named):
         is_open = mention.span not in taken and adds_no_name(document, mention)
         if is_open or is_an_office(document.item(mention.value)):

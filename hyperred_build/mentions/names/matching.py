@@ -3,15 +3,16 @@
 import re
 from array import array
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, compress, count
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from hyperred_build.english.names import WORD, folded_text
 from hyperred_build.english.proper import PERSONAL_NAME, without_legal_form
+from hyperred_build.english.variants import variants
 
 _AROUND_WORDS = re.compile(f"({WORD.pattern})")
 _MOST_WORDS_OF_A_SHORT_NAME = 4
@@ -19,16 +20,22 @@ _MOST_WORDS_OF_A_SHORT_NAME = 4
 Entry = tuple[str, frozenset[str]]
 """A name, and the ids of the items that bear it."""
 
-Forms = Callable[[str], Mapping[str, bool]]
-"""Gives the keys of each way to write a name, and whether that is all of it."""
+Fidelity = Literal["exact", "variant", "shortened"]
+"""A name is as the graph has it, or written in another way, or without its "The" or "Ltd"."""
+
+
+class Form(NamedTuple):
+    keys: str
+    name: str
+    fidelity: Fidelity
 
 
 class Match(NamedTuple):
     start: int
     stop: int
-    name: str  # as the graph has it
+    name: str  # as the graph has it, or the variant that matched
     item_ids: frozenset[str]
-    is_whole: bool  # or it lacks the name's "The" or "Ltd"
+    fidelity: Fidelity
 
 
 class Words:
@@ -71,12 +78,15 @@ class NameIndex:
     It keeps no name, since a graph may have a million. `entry` gives back the name in a row, with its items.
     """
 
-    def __init__(self, names: Iterable[str], entry: Callable[[int], Entry], forms: Forms) -> None:
+    def __init__(
+        self, names: Iterable[str], entry: Callable[[int], Entry], forms: Callable[[str], Sequence[Form]]
+    ) -> None:
         self._entry = entry
+        self._forms = forms
         self._rows = array("l")
-        self._is_whole = bytearray()
+        self._form_numbers = bytearray()
         self._automaton = AhoCorasick(
-            self._patterns(names, forms), store_patterns=False, implementation=Implementation.NoncontiguousNFA
+            self._patterns(names), store_patterns=False, implementation=Implementation.NoncontiguousNFA
         )
 
     @classmethod
@@ -87,35 +97,43 @@ class NameIndex:
 
     def find(self, words: Words) -> Iterator[Match]:
         for number, left, right in self._automaton.find_matches_as_indexes(words.keys, overlapping=True):
-            yield Match(*words.span(left, right), *self._entry(self._rows[number]), bool(self._is_whole[number]))
+            yield self._match(number, *words.span(left, right))
 
     def look_up(self, name: str) -> Iterator[Match]:
         """Yield the matches that run from the first word of a text to its last."""
         keys = _keys(WORD.findall(name))
         for number, left, right in self._automaton.find_matches_as_indexes(keys, overlapping=True):
             if right - left == len(keys):
-                yield Match(0, len(name), *self._entry(self._rows[number]), bool(self._is_whole[number]))
+                yield self._match(number, 0, len(name))
 
-    def _patterns(self, names: Iterable[str], forms: Forms) -> Iterator[str]:
+    def _match(self, number: int, start: int, stop: int) -> Match:
+        name, item_ids = self._entry(self._rows[number])
+        form = self._forms(name)[self._form_numbers[number]]
+        return Match(start, stop, form.name, item_ids, form.fidelity)
+
+    def _patterns(self, names: Iterable[str]) -> Iterator[str]:
         for row, name in enumerate(names):
-            for keys, is_whole in forms(name).items():
-                if keys.strip():
+            for number, form in enumerate(self._forms(name)):
+                if form.keys.strip():
                     self._rows.append(row)
-                    self._is_whole.append(is_whole)
-                    yield keys
+                    self._form_numbers.append(number)
+                    yield form.keys
 
 
 @lru_cache(maxsize=20_000)
-def as_given(name: str) -> Mapping[str, bool]:
-    return {_keys(WORD.findall(name)): True}
+def as_given(name: str) -> Sequence[Form]:
+    return [Form(_keys(WORD.findall(name)), name, "exact")]
 
 
-def with_variants(name: str) -> Mapping[str, bool]:
-    """Return a name's keys, and those without its "The" or "Ltd"."""
-    forms = {_keys(WORD.findall(name)): True}
+@lru_cache(maxsize=20_000)
+def with_variants(name: str) -> Sequence[Form]:
+    """Return a name as it is given, as it is also written, and without its "The" or "Ltd"."""
+    forms = [Form(_keys(WORD.findall(name)), name, "exact")]
+    for variant in sorted(set(variants(name)) - {name}):
+        forms.append(Form(_keys(WORD.findall(variant)), variant, "variant"))
     shorter = without_legal_form(name)
     if shorter != name:
-        forms.setdefault(_keys(WORD.findall(shorter)), False)
+        forms.append(Form(_keys(WORD.findall(shorter)), name, "shortened"))
     return forms
 
 

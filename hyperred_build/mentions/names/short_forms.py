@@ -85,7 +85,7 @@ def _namings(document: Document, named: Sequence[Mention]) -> dict[str, list[_Na
             continue  # it describes its target without naming it
         item = document.item(name.value)
         forms = _forms(item if item.name or item.title else item._replace(name=written), written)
-        if written and (defined := _defined_after(document.text, name)):
+        if written and (defined := _defined_beside(document.text, name)):
             forms[defined] = False
         for form, is_personal in forms.items():
             # After "Ada Orr", the word "Orr" brings in nothing new, though the graph has a film of that name.
@@ -133,8 +133,11 @@ def _can_be_a_name(form: str) -> bool:
     return len(form) > 1 and not (form.islower() or form.isdigit() or is_ordinary)
 
 
-def _defined_after(text: str, name: Mention) -> str | None:
-    """Return the quoted name or the initials that follow a name in brackets."""
+def _defined_beside(text: str, name: Mention) -> str | None:
+    """Return the quoted name or the initials that follow a name in brackets, or that precede its own brackets."""
+    if text.startswith(")", name.stop):
+        before = pattern("initials_before_brackets").search(text, max(0, name.start - 20), name.start)
+        return before["initials"] if before and _abbreviates(before["initials"], text[name.start : name.stop]) else None
     given = pattern("short_form_in_brackets").match(text, name.stop)
     if not given:
         return None

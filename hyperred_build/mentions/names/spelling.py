@@ -11,8 +11,11 @@ from hyperred_build.english.rules import pattern, words
 from hyperred_build.mentions.names.matching import Match
 from hyperred_build.records.documents import Coverage
 
-Likeness = Literal["sure", "doubtful"]
-"""A doubtful name is linked only if the document gives another reason to expect its item."""
+Likeness = Literal["sure", "doubtful", "uncapitalised"]
+"""A doubtful name is linked only if the document gives another reason to expect its item.
+
+One word in lower case, which the graph has with a capital, needs more: see `Disambiguation`.
+"""
 
 _REACH = 50
 _NO_PART_OF_A_NAME = ORDINARY - words("function_words_in_names")
@@ -27,8 +30,8 @@ class Spelling:
         written = self.text[match.start : match.stop]
         if self.text.startswith(match.name, match.start) and pattern("code_name").fullmatch(match.name):
             return "sure"
-        likeness = _likeness(written, match.name, match.is_whole)
-        if likeness == "doubtful" and written[1:].islower() and opens_a_compound(self.text, match.stop):
+        likeness = _likeness(written, match.name, match.fidelity != "shortened")
+        if likeness != "sure" and written[1:].islower() and opens_a_compound(self.text, match.stop):
             return None
         is_one_word = written.isalnum() and not written.isupper()
         if likeness == "sure" and is_one_word and self.may_be_a_common_word(match.start, written):
@@ -54,15 +57,28 @@ class Spelling:
             return False
         return bool(pattern("adverb_or_participle").search(word)) or word.lower() in self._words
 
-    def is_within_a_name(self, span: Span, known: Coverage, *, is_a_person: bool = False) -> bool:
-        """Spot "Orby" in "Orby Savings Bank", "Tom Orby" and "Bank of Orby", but not in "Orby Mayor Ada Orr"."""
+    def is_within_a_name(
+        self, span: Span, known: Coverage, *, is_a_person: bool = False, is_supported: bool = False
+    ) -> bool:
+        """Spot "Orby" in "Orby Savings Bank", "Tom Orby" and "Bank of Orby", but not in "Orby Mayor Ada Orr".
+
+        Before a person's full name that the graph supports, any word may be a role, as in "Goalkeeper Ada Orr".
+        """
         start, stop = span
         before = pattern("word_before_a_name").search(self.text, max(0, start - _REACH), start)
         if before and len(before["joint"]) == 1 and is_a_rank(before["word"]) and not is_a_person:
             return True  # deputy mayor
-        if self.text[start:stop].islower():
-            return False
-        after = pattern("word_after_a_name").match(self.text, stop)
+        *first_words, last_word = self.text[start:stop].split(" ")
+        if folded(last_word) in LEGAL_FORMS:
+            after = None  # Acme Corporation of Orby
+        elif not is_a_person and pattern("model_number").match(self.text, stop):
+            return not last_word.islower() or self.text[stop] == "-"
+        elif last_word.islower():
+            return False  # a common noun, though it may open its sentence
+        else:
+            after = pattern("word_after_a_name").match(self.text, stop)
+        if before and before["joint"] == " " and is_a_person and is_supported and first_words:
+            before = before if folded(before["word"]) in words("openers_of_names") else None
         return any(
             self._lengthens(neighbour, span, known, is_a_person)
             for neighbour in (before, after)
@@ -107,7 +123,7 @@ class Spelling:
 
 @lru_cache(maxsize=50_000)
 def _likeness(written: str, name: str, is_whole: bool) -> Likeness | None:
-    """Allow "prime minister" for "Prime Minister", but not "milk" for "Milk", "us" for "US" or "Orby. Bank"."""
+    """Allow "prime minister" for "Prime Minister", but not "the end" for "The End", "us" for "US" or "Orby. Bank"."""
     own = [folded(word) for word in WORD.findall(written)]
     if len(written) < 2 or not _marks(pattern("comma_before_a_suffix").sub("", written)) <= _marks(name):
         return None
@@ -117,8 +133,13 @@ def _likeness(written: str, name: str, is_whole: bool) -> Likeness | None:
     if name.isupper() and len(folded(name)) <= 4:
         return "sure" if written.isupper() else None
     if written.islower() or (len(own) > 1 and written[1:].islower() and written != name):
-        is_proper = not name.islower() and (len(own) == 1 or name.startswith(("The ", "A ", "An ")))
-        return None if (is_proper or len(written) < 4) and own[-1] not in TITLES else "doubtful"
+        if own[-1] in TITLES:
+            return "doubtful"
+        if len(written) < 4 or name.startswith(("The ", "A ", "An ")):
+            return None
+        if len(own) == 1 and not name.islower():
+            return "uncapitalised" if is_whole and name.istitle() else None
+        return "doubtful"
     if len(own) > 1:
         return "doubtful" if is_ordinary else "sure"
     is_as_given = is_whole and not name.islower() and (name.isupper() or not written.isupper())

@@ -46,6 +46,9 @@ class Extracting(Group):
     threshold: float | None = Field(
         None, ge=0, le=1, description="The verifier's least score. The default is 0.85, or 0.93 with --new."
     )
+    dropped: Location | None = Field(
+        None, description="A file for the facts that were left out, with the reasons: .csv, or else JSON Lines."
+    )
     work: Location | None = Field(None, description="A folder in which to keep the shards for later runs.")
 
 

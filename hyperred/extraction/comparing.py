@@ -24,7 +24,7 @@ class Compare(SqlStage):
     name = "extract"
     made_of = ("hyperred_build/english", "sql/align/macros.sql")
     reads_whole = ("resolved", "items", "edges", "statement_records")
-    defines = ("known", "extracted", "edits")
+    defines = ("known", "extracted", "edits", "not_new")
 
     def shards(self, tables: Tables) -> Iterable[Tables]:
         return [inputs | tables.among(*_OPTIONAL) for inputs in super().shards(tables)]

@@ -1,14 +1,14 @@
 """From one sentence's predictions to the facts that it states."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import combinations
 
+from hyperred.extraction.dropped import Drop
 from hyperred.extraction.graph import Excerpt, Label
 from hyperred.extraction.parts import Reading
 from hyperred.extraction.rows import Prediction
-from hyperred.extraction.terms import Fact
+from hyperred.extraction.terms import AnyFact, Fact, PlainFact
 from hyperred_build.engine.errors import Skip
 from hyperred_build.english.proper import FUNCTION_WORDS
 from hyperred_build.mentions.names.unlinked import is_unlinked
@@ -18,46 +18,68 @@ from hyperred_build.records.rows import MentionRow
 from hyperred_build.verifier import facts as verifiers
 
 
-def linked(reading: Reading, predictions: Sequence[Prediction], graph: Excerpt, dropped: Counter[str]) -> list[Fact]:
-    """Of facts that come to the same keep the surest, and so of two qualifiers for one entity."""
-    facts: dict[tuple[str, ...], Fact] = {}
-    for prediction in sorted(predictions, key=lambda each: -each.confidence):
-        relation, qualifier = graph.label(prediction.relation), graph.label(prediction.qualifier)
+def linked(reading: Reading, predictions: Sequence[Prediction], graph: Excerpt, drop: Drop) -> list[AnyFact]:
+    """Return the predictions as facts. Of equal ones the surest stays, and so of two qualifiers for one entity."""
+    facts: dict[tuple[str, ...], AnyFact] = {}
+    for prediction in sorted(predictions, key=lambda prediction: -prediction.confidence):
         try:
-            head = reading.head(prediction)
-            held = graph.held.get(head.value, ())
-            tail = reading.tail(prediction, relation, held)
-            value = reading.value(prediction, qualifier, tail, held)
-            if any(a.start < b.stop and b.start < a.stop for a, b in combinations((head, tail, value), 2)):
-                raise Skip("parts that share words")
-            if any(map(_names_nothing, (head, tail, value))):
-                raise Skip("words that name nothing")
-            if head.value == tail.value:
-                raise Skip("head and tail are one entity")
-            role = "" if value.kind == "item" else qualifier.name
-            if (key := (head.value, relation.name, tail.value, role, value.value)) in facts:
+            fact = _fact(reading, prediction, graph)
+            key: tuple[str, ...] = fact.triplet
+            if isinstance(fact, Fact):
+                key += ("" if fact.value.kind == "item" else fact.qualifier.name, fact.value.value)
+            if key in facts:
                 raise Skip("a surer fact has the same parts")
         except Skip as reason:
-            dropped[str(reason)] += 1
+            drop(prediction, str(reason), None)
         else:
-            facts[key] = Fact(head, relation, tail, qualifier, value, prediction.confidence)
+            facts[key] = fact
     return list(facts.values())
 
 
-def is_anothers(fact: Fact, facts: Sequence[Fact]) -> bool:
+def _fact(reading: Reading, prediction: Prediction, graph: Excerpt) -> AnyFact:
+    """Return a prediction with the mentions that its spans stand for. Raises Skip if they make no fact."""
+    relation, head = graph.label(prediction.relation), reading.head(prediction)
+    held = graph.held.get(head.value, ())
+    tail = reading.tail(prediction, relation, held)
+    fact: AnyFact = PlainFact(head, relation, tail, prediction)
+    parts = [head, tail]
+    if not prediction.is_plain:
+        qualifier = graph.label(prediction.qualifier)
+        value = reading.value(prediction, qualifier, tail, held)
+        fact = Fact(head, relation, tail, qualifier, value, prediction)
+        parts.append(value)
+    if any(one.start < other.stop and other.start < one.stop for one, other in combinations(parts, 2)):
+        raise Skip("parts that share words")
+    if any(map(_names_nothing, parts)):
+        raise Skip("words that name nothing")
+    if head.value == tail.value:
+        raise Skip("head and tail are one entity")
+    return fact
+
+
+def conflict(fact: AnyFact, stated: Sequence[AnyFact]) -> str | None:
+    """Return the reason why a fact gives way to another of its sentence, if it does."""
+    qualified = [other for other in stated if isinstance(other, Fact)]
+    if isinstance(fact, Fact):
+        return "value belongs to another tail" if _is_anothers(fact, qualified) else None
+    kept = (other.triplet for other in qualified if not _is_anothers(other, qualified))
+    return "stated with a qualifier" if fact.triplet in kept else None
+
+
+def _is_anothers(fact: Fact, facts: Sequence[Fact]) -> bool:
     """In "A from 1950 and B from 1960", B has a start of its own, so the one that it shares with A is A's."""
-    labels = fact.relation, fact.qualifier
-    like = [each for each in facts if each.head.value == fact.head.value and (each.relation, each.qualifier) == labels]
-    claims = Counter(each.value.start for each in like)
-    provided = {each.tail.value for each in like if claims[each.value.start] == 1}
+    labels = fact.head.value, fact.relation, fact.qualifier
+    alike = [other for other in facts if (other.head.value, other.relation, other.qualifier) == labels]
+    claims = Counter(other.value.start for other in alike)
+    provided = {other.tail.value for other in alike if claims[other.value.start] == 1}
     return fact.tail.value in provided and any(
-        each.value == fact.value and each.tail.value not in provided for each in like
+        other.value == fact.value and other.tail.value not in provided for other in alike
     )
 
 
 def for_the_verifier(
-    facts: Sequence[Fact], reading: Reading, document: Document, graph: Excerpt
-) -> Iterator[verifiers.AlignedFact]:
+    facts: Sequence[AnyFact], reading: Reading, document: Document, graph: Excerpt
+) -> list[verifiers.AlignedFact]:
     def part(mention: MentionRow) -> verifiers.Part:
         return verifiers.Part(_placed(mention), mention.value, document.item(mention.value).name)
 
@@ -70,13 +92,13 @@ def for_the_verifier(
             head=part(fact.head),
             relation=_label(fact.relation),
             tail=part(fact.tail),
-            qualifier=_label(fact.qualifier),
-            value=part(fact.value),
+            qualifier=_label(fact.qualifier) if isinstance(fact, Fact) else None,
+            value=part(fact.value) if isinstance(fact, Fact) else None,
             life=graph.lives.get(fact.head.value, ()),
         )
         for number, fact in enumerate(facts)
     ]
-    return (replace(fact, others=[other for other in alone if other is not fact]) for fact in alone)
+    return verifiers.with_others(alone)
 
 
 def _names_nothing(mention: MentionRow) -> bool:

@@ -51,7 +51,7 @@ class Predict(TableStage):
             found = model.extract([tokens for *_, tokens in batch], threshold=self.min_confidence)
             for (document_id, start, _), facts in zip(batch, found, strict=True):
                 for fact, confidence in sorted(facts.items()):
-                    head, tail, value = (Extent(*span) for span in fact.spans)
+                    head, tail, value = Extent(*fact.head), Extent(*fact.tail), Extent(*fact.value)
                     yield Prediction(document_id, start, head, fact.relation, tail, fact.qualifier, value, confidence)
         output.counts.dropped.update({f"written fact {reason}": count for reason, count in model.dropped.items()})
         model.dropped.clear()

@@ -67,13 +67,18 @@ class Request:
                 *built.wikidata,
                 *built.exclude,
             )
-        for path in self.files:
+        outputs = dict.fromkeys(self.files, "--out")
+        if asked.dropped:
+            if asked.dropped.resolve() in (path.resolve() for path in outputs):
+                raise BuildError(f"--dropped needs a file of its own, and the statements go to {asked.dropped}.")
+            outputs[asked.dropped] = "--dropped"
+        for path, option in outputs.items():
             if path.exists() and not path.is_file():
-                raise BuildError(f"--out takes the name of a file, which {path} is not.")
+                raise BuildError(f"{option} takes the name of a file, which {path} is not.")
             if path.exists() and any(path.samefile(file) for each in inputs for file in _files_of(each)):
-                raise BuildError(f"{path} is an input, and would be replaced. Choose another --out.")
+                raise BuildError(f"{path} is an input, and would be replaced. Choose another {option}.")
             if kept := next((each for each in self._kept() if path.resolve().is_relative_to(each.resolve())), None):
-                raise BuildError(f"{path} would lie in or replace {kept}. Choose another --out.")
+                raise BuildError(f"{path} would lie in or replace {kept}. Choose another {option}.")
 
     def _kept(self) -> list[Path]:
         """What no output may join: a later run would read it, or clear it away."""

@@ -3,15 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from cubere.text import token_spans
-from hyperred.extraction.facts import for_the_verifier, is_anothers, linked
+from hyperred.extraction.dropped import Drop, DroppedFact, dropped_prediction
+from hyperred.extraction.facts import conflict, for_the_verifier, linked
 from hyperred.extraction.graph import Excerpt
 from hyperred.extraction.keys import is_a_name, is_a_new_name, unlinked_key
 from hyperred.extraction.parts import Reading
 from hyperred.extraction.rows import Meaning, Prediction, Property, Qualified, Resolved
 from hyperred.extraction.sources import Offsets
-from hyperred.extraction.terms import Fact, statements
+from hyperred.extraction.terms import AnyFact, Fact, statements
 from hyperred_build.engine.collaborator import Context
 from hyperred_build.engine.progress import TimeLeft
 from hyperred_build.engine.stage import Output, TableStage
@@ -24,7 +26,7 @@ from hyperred_build.mentions.sentences import sentence_rows
 from hyperred_build.mentions.stages import read_documents
 from hyperred_build.records.documents import Coreference, Document, Mention
 from hyperred_build.records.rows import Extent, MentionRow, SentenceRow
-from hyperred_build.settings import Settings
+from hyperred_build.settings import OwnClass, Settings
 from hyperred_build.verifier.facts import Verifier
 
 _Predicted = dict[int, list[Prediction]]
@@ -48,9 +50,10 @@ class Resolve(TableStage):
         "sql",
     )
     libraries = ("duckdb", "pystemmer", "stanza", "onnxruntime", "tokenizers")
-    depends_on = ("threshold",)
+    depends_on = ("threshold", "plain_facts")
     reads_by_part = ("articles", "link_targets", "known_items", "links", "predictions")
     reads_whole = ("lexicon", "statements", "labels")
+    writes = (DroppedFact,)
 
     def shards(self, tables: Tables) -> Iterator[Tables]:
         """Only documents that were given as the input have `sources`."""
@@ -74,19 +77,21 @@ class Resolve(TableStage):
         time_left = TimeLeft("The verifier", len(read), "documents")
         for (document, mentions), (_, row) in zip(tagged, read, strict=True):
             offsets = Offsets(document.text, sources.get(document.id))
-            found = self._statements(document, mentions, predicted[document.id], graph, verifier, context.dropped)
+            drop = partial(_drop, output, document)
+            found = self._statements(document, mentions, predicted[document.id], graph, verifier, drop)
             for number, (sentence, facts) in enumerate(found):
-                first = facts[0]
+                first, qualified = facts[0], [fact for fact in facts if isinstance(fact, Fact)]
                 head, tail, *values = (
                     _meaning(mention, sentence, document, offsets)
-                    for mention in (first.head, first.tail, *(fact.value for fact in facts))
+                    for mention in (first.head, first.tail, *(fact.value for fact in qualified))
                 )
                 head = head._replace(is_named=bool(head.value) or is_a_new_name(head.name, document))
                 relation, *qualifiers = (
-                    Property(label.id, label.name) for label in (first.relation, *(fact.qualifier for fact in facts))
+                    Property(label.id, label.name)
+                    for label in (first.relation, *(fact.qualifier for fact in qualified))
                 )
                 stated = head, relation, tail, list(map(Qualified, qualifiers, values))
-                confidence = round(min(fact.confidence for fact in facts), 4)
+                confidence = round(min(fact.prediction.confidence for fact in facts), 4)
                 yield Resolved(row["page_id"], document.id, number, *stated, confidence, sentence.text, row["url"])
             time_left.advance()
 
@@ -117,23 +122,46 @@ class Resolve(TableStage):
         predicted: _Predicted,
         graph: Excerpt,
         verifier: Verifier,
-        dropped: Counter[str],
-    ) -> Iterator[tuple[SentenceRow, list[Fact]]]:
+        drop: Drop,
+    ) -> Iterator[tuple[SentenceRow, Sequence[AnyFact]]]:
         readings = _readings(document, mentions)
         for start, predictions in predicted.items():
-            if not (reading := readings.get(start)):
-                dropped["sentence with too many mentions"] += len(predictions)
-            elif facts := linked(reading, predictions, graph, dropped):
-                assessed = verifier.verify(list(for_the_verifier(facts, reading, document, graph)))
-                stated = []
-                for fact, (score, reason) in zip(facts, assessed, strict=True):
-                    if score >= self.settings.threshold:
-                        stated.append(fact)
-                    else:
-                        dropped[f"unstated: {reason}"] += 1
-                kept = [fact for fact in stated if not is_anothers(fact, stated)]
-                dropped["value belongs to another tail"] += len(stated) - len(kept)
-                yield from ((reading.sentence, term) for term in statements(kept))
+            reading = readings.get(start)
+            if not reading:
+                for prediction in predictions:
+                    drop(prediction, "sentence with too many mentions", None)
+                continue
+            facts = linked(reading, self._verifiable(predictions, drop), graph, drop)
+            assessed = verifier.verify(for_the_verifier(facts, reading, document, graph)) if facts else []
+            stated, scores = [], []
+            for fact, (score, reason) in zip(facts, assessed, strict=True):
+                if score >= self.settings.threshold:
+                    stated.append(fact)
+                    scores.append(score)
+                else:
+                    drop(fact.prediction, f"unstated: {reason}", score)
+            kept = []
+            for fact, score in zip(stated, scores, strict=True):
+                objection = conflict(fact, stated)
+                if objection:
+                    drop(fact.prediction, objection, score)
+                else:
+                    kept.append(fact)
+            yield from ((reading.sentence, term) for term in statements(kept))
+
+    def _verifiable(self, predictions: list[Prediction], drop: Drop) -> list[Prediction]:
+        """Return the predictions that the verifier may be shown. A user's own may take every fact to have a value."""
+        if self.settings.plain_facts or not isinstance(self.settings.verify, OwnClass):
+            return predictions
+        for prediction in predictions:
+            if prediction.is_plain:
+                drop(prediction, "plain fact, which your verifier sees only if the build has --plain-facts", None)
+        return [prediction for prediction in predictions if not prediction.is_plain]
+
+
+def _drop(output: Output, document: Document, prediction: Prediction, reason: str, score: float | None) -> None:
+    output.counts.dropped[reason] += 1
+    output.add([dropped_prediction(document, prediction, reason, score)])
 
 
 def _predicted(inputs: Tables) -> dict[str, _Predicted]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cubere.data import NO_VALUE
 from cubere.reading.traced import Stretch
 from hyperred_build.records.rows import Extent, Kind
 
@@ -25,6 +26,10 @@ class Prediction(NamedTuple):
     qualifier: str
     value: Extent
     confidence: float
+
+    @property
+    def is_plain(self) -> bool:
+        return self.value == NO_VALUE
 
 
 class Meaning(NamedTuple):

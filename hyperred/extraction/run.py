@@ -3,6 +3,7 @@
 import shutil
 import uuid
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ import duckdb
 from cubere.errors import require_training_extra
 from cubere.storage.files import replacing
 from hyperred.extraction.comparing import Compare
+from hyperred.extraction.dropped import DroppedFact, dropped_statement, write_dropped
 from hyperred.extraction.formats import FORMATS
 from hyperred.extraction.formats.statements import Statements
 from hyperred.extraction.graph import FindLabels, IndexOfNoGraph, NoGraph
@@ -121,17 +123,28 @@ def _up_to_the_links(request: Request, folder: BuildFolder | None) -> tuple[Tabl
     return read | tables_of(*(stage.name for stage in linking)), []
 
 
+def _dropped_facts(statements: Statements) -> Iterator[DroppedFact]:
+    yield from (DroppedFact(**row) for row in statements.tables.rows("dropped_facts"))
+    for statement in statements.tables.rows("not_new"):
+        yield from dropped_statement(statement, "not known to be new")
+    for statement, reason in statements.dropped:
+        yield from dropped_statement(statement, reason)
+
+
 def _write(request: Request, run: Run, *, is_wikidata: bool) -> Extracted:
     tables, counts = run.tables, run.counts
     statements = Statements(tables, is_wikidata)
     with ExitStack() as stack:
         FORMATS[request.format].write(statements, *(stack.enter_context(replacing(path)) for path in request.files))
-    dropped = Counter(statements.dropped)
+        if request.asked.dropped:
+            path = stack.enter_context(replacing(request.asked.dropped))
+            write_dropped(_dropped_facts(statements), path, as_csv=request.asked.dropped.suffix.lower() == ".csv")
+    dropped = Counter(reason for _, reason in statements.dropped)
     for stage in counts.keys() & {ReadSources.name, Predict.name, Resolve.name, Compare.name}:
         dropped += counts[stage].dropped
     return Extracted(
         files=request.files,
-        statements=tables.count("extracted") - statements.dropped.total(),
+        statements=tables.count("extracted") - len(statements.dropped),
         documents=counts[Predict.name].read["documents"],
         known=counts[Compare.name].to_json()["in"],
         dropped=dict(sorted(dropped.items(), key=lambda entry: (-entry[1], entry[0]))),

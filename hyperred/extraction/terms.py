@@ -1,10 +1,11 @@
 """Facts, and how those of one head, relation and tail make statements: two terms of office are two."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hyperred.extraction.graph import Label
+from hyperred.extraction.rows import Prediction
 from hyperred_build.pipeline.terms import Slot, term_numbers
 from hyperred_build.records.rows import MentionRow
 
@@ -15,19 +16,39 @@ class Fact(NamedTuple):
     tail: MentionRow
     qualifier: Label
     value: MentionRow
-    confidence: float
+    prediction: Prediction
+
+    @property
+    def triplet(self) -> tuple[str, str, str]:
+        return self.head.value, self.relation.name, self.tail.value
 
 
-def statements(facts: Iterable[Fact]) -> list[list[Fact]]:
+class PlainFact(NamedTuple):
+    head: MentionRow
+    relation: Label
+    tail: MentionRow
+    prediction: Prediction
+
+    @property
+    def triplet(self) -> tuple[str, str, str]:
+        return self.head.value, self.relation.name, self.tail.value
+
+
+AnyFact = Fact | PlainFact
+
+
+def statements(facts: Sequence[AnyFact]) -> list[Sequence[AnyFact]]:
     """Return one sentence's facts grouped by statement, in the order of their words."""
     by_triplet = defaultdict(list)
-    for fact in sorted(facts, key=_place):
-        by_triplet[fact.head.value, fact.relation.name, fact.tail.value].append(fact)
+    for fact in sorted((fact for fact in facts if isinstance(fact, Fact)), key=_place):
+        by_triplet[fact.triplet].append(fact)
     by_term = defaultdict(list)
     for triplet, its_facts in by_triplet.items():
         for fact, term in zip(its_facts, term_numbers(list(map(_slot, its_facts))), strict=True):
             by_term[triplet, term].append(fact)
-    return sorted(by_term.values(), key=lambda term: (term[0].tail.start, _place(term[0])))
+    terms: list[Sequence[AnyFact]] = [[fact] for fact in facts if isinstance(fact, PlainFact)]
+    terms += sorted(by_term.values(), key=lambda term: _place(term[0]))
+    return sorted(terms, key=lambda term: term[0].tail.start)
 
 
 def _slot(fact: Fact) -> Slot:

@@ -1,6 +1,7 @@
 -- One row per statement of `extracted`, with what decides whether it can be added to the graph. Those that could clash
 -- are adjacent. Its units are those that are written, since an edit must not rest on a likely one.
 SELECT
+    document,
     published(head, []) AS head,
     relation,
     published(tail, tail.units) AS tail,

@@ -39,9 +39,10 @@ class Scripted:
 
     def _within(self, tokens):
         for fact in self.facts:
-            head, relation, tail, qualifier, value = fact.split(" | ")
-            if all(spans := [_span(TOKEN.findall(words), tokens) for words in (head, tail, value)]):
-                yield Fact(spans[0], _LABELS[relation], spans[1], _LABELS[qualifier], spans[2])
+            head, relation, tail, *qualified = fact.split(" | ")
+            spans = [_span(TOKEN.findall(words), tokens) for words in (head, tail, *qualified[1:])]
+            if all(spans):
+                yield Fact(spans[0], _LABELS[relation], spans[1], *map(_LABELS.get, qualified[:1]), *spans[2:])
 
 
 def _span(words, tokens):

@@ -26,7 +26,7 @@ def write(statements: Statements, path: Path) -> None:
                     _require_values(statement)
                     edits.append(edit_for(statement, edits))
                 except Skip as reason:
-                    statements.dropped[f"not for QuickStatements: {reason}"] += 1
+                    statements.dropped.append((statement, f"not for QuickStatements: {reason}"))
             file.writelines(map(_line, edits))
 
 

@@ -1,6 +1,5 @@
 """The finished table, as the formats read it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -14,7 +13,7 @@ Record = dict[str, Any]
 class Statements:
     tables: Tables
     is_wikidata: bool  # so its ids are Wikidata's
-    dropped: Counter[str] = field(default_factory=Counter)  # what a format cannot hold
+    dropped: list[tuple[Record, str]] = field(default_factory=list)  # what a format cannot hold, with the reason
 
     def __iter__(self) -> Iterator[Record]:
         return self.tables.rows("extracted")

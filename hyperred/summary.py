@@ -11,6 +11,7 @@ from hyperred_build.dataset.cautions import cautions
 
 if TYPE_CHECKING:
     from hyperred.extraction.run import Extracted
+    from hyperred_build.dataset.account import Account
     from hyperred_build.dataset.report import Report
     from hyperred_build.nary.dataset import NaryReport
     from hyperred_build.pipeline.comparing import BuildDiff, FactChanges
@@ -34,9 +35,22 @@ def of_build(report: "Report", out: Path, shown: Callable[[Path], str] = as_type
     ]
     yield [["split", "sentences", "facts", "relations", "qualifiers"], *rows]
     yield f"Open {shown(out / 'report.html')} to see what was kept and dropped."
+    if report.account:
+        yield from _of_rows(report.account, as_typed(out))
     yield from notices(report, as_typed(out))
     if report.training:
         yield from of_model(report.training, out, shown)
+
+
+def _of_rows(account: "Account", out: str) -> Iterator[str]:
+    counts = f"{account.kept:,} kept, {account.dropped:,} dropped, {account.never_aligned:,} never aligned."
+    hint = f" `hyperred query {out} missing` says why." if account.missing else ""
+    yield f"Rows of the graph: {counts}{hint}"
+    if account.without_a_qualifier or account.plain_facts_could_add:
+        yield (
+            f"Rows without a qualifier: {account.without_a_qualifier:,}. Rows that --plain-facts could add, "
+            f"since a sentence has their head and tail: {account.plain_facts_could_add:,}."
+        )
 
 
 def of_model(training: dict[str, Any], out: Path, shown: Callable[[Path], str]) -> Iterator[str | Table]:

@@ -75,15 +75,18 @@ def extract(quiet: bool, **options: Any) -> None:
 def query(out: Path, query: str | None, arguments: list[str], output_format: str) -> None:
     """Run SQL or a named query on a build."""
     from hyperred.cli.output import WRITERS
-    from hyperred_build.engine.query import entity_tally, named_queries
+    from hyperred_build.engine.query import entity_tally, missing_tally, named_queries
 
     if query is None:
         WRITERS[output_format](["name", "rows"], named_queries().items(), sys.stdout)
         return
     with hyperred.open(out).stream(query, *arguments) as relation:
         WRITERS[output_format](relation.columns, relation.iter_rows(), sys.stdout)
-    if query.strip().lower() == "entity":
+    name = query.strip().lower()
+    if name == "entity":
         print(entity_tally(out, *arguments), file=sys.stderr)
+    elif name == "missing":
+        print(missing_tally(out, *arguments), file=sys.stderr)
 
 
 def diff(first: Path, second: Path, as_json: bool) -> None:

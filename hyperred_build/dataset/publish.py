@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from cubere.data import SPLITS
 from hyperred_build.dataset import assignments
+from hyperred_build.dataset.account import account_for_rows, define_rows
 from hyperred_build.dataset.card import write_card
 from hyperred_build.dataset.carried_over import copy_database
 from hyperred_build.dataset.recipe.review import write_review
@@ -40,13 +41,17 @@ def publish(
     copy_database(folder, aside.database)
 
     spill = folder.scratch_path()
-    with database.connect(tables, spill=spill, threads=settings.worker_count, memory=settings.memory) as connection:
+    with database.connect(
+        tables, spill=spill, threads=settings.worker_count, memory=settings.memory, plain_facts=settings.plain_facts
+    ) as connection:
         with_sections = bool(connection.execute("SELECT 1 FROM sentences WHERE section IS NOT NULL LIMIT 1").fetchone())
         for split in SPLITS:
             provenance = aside.dataset / f"provenance-{split}.jsonl"
             write_split(connection, split, data[split], provenance, with_sections=with_sections, with_ids=with_ids)
         with database.attached(connection, aside.database):
+            define_rows(connection, tables)
             connection.execute(database.sql("publish/database"))
+            account = account_for_rows(connection)
         splits, distinct_facts = describe_splits(connection, data)
         report = Report(
             settings=settings.recorded(),
@@ -55,6 +60,7 @@ def publish(
             distinct_facts=distinct_facts,
             categories=count_categories(connection),
             repeated_wordings=count_repeated_wordings(connection, data),
+            account=account,
         )
         write_assignments(connection, aside.dataset, is_verified=report.is_verified)
         write_review(connection, folder, aside.dataset, verified=settings.verified)

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import msgspec
 
+from hyperred_build.dataset.account import Account
 from hyperred_build.dataset.statistics import SplitStatistics, commonest_first
 from hyperred_build.engine.folder import FORMAT_VERSION
 from hyperred_build.records.inputs import is_own_graph
@@ -25,8 +26,9 @@ _TO_TRY = {
     "link": "\nEntities are found by their names and aliases. If the graph's cells are ids, name them with --entities."
     "\nA name with a capital is not found in lower case: write aspirin, not Aspirin, or give both as aliases.",
     "gate": "\nAdd aliases for the names as the text writes them, and give each document its `subject`.",
-    "align": "\nAll three must be in one sentence. A `subject`, a `type` and a `gender` help to read its pronouns.",
-    "select": "\nA lower --threshold keeps less certain facts. A relation's aliases tell the verifier its wording.",
+    "align": "\nAll three must be in one sentence. A `subject`, a `type` and a `gender` help to read its pronouns."
+    "\n--plain-facts also keeps a head and a tail that are stated without a qualifier.",
+    "select": "\nA lower --threshold keeps less certain facts. `hyperred annotate --teach` teaches your wording.",
 }
 
 
@@ -43,6 +45,7 @@ class Report(msgspec.Struct, kw_only=True):
     distinct_facts: int  # distinct wordings, over all splits
     categories: dict[str, int]  # facts by the category of their qualifier
     repeated_wordings: int = 0  # test sentences that are one of train with other names and numbers
+    account: Account | None = None  # of the rows of a user's own tables
     training: dict[str, Any] | None = None  # the folder and the scores of the model last trained on these splits
     model_is_stale: bool = False  # `model` was trained on earlier splits
     stale_training: Trained | None = None  # which those were, and its scores, for when they come back
@@ -103,7 +106,10 @@ class Report(msgspec.Struct, kw_only=True):
 def where_facts_were_lost(stages: dict[str, dict[str, dict[str, int]]]) -> str | None:
     """Return an explanation if the dataset is empty."""
     is_own = "documents" in stages or is_own_graph(stages.get("graph", {}).get("out", {}))
+    has_statements = "index" in stages and stages["index"]["out"]["statements"]  # under --plain-facts, any will do
     for stage, table, meaning in _FUNNEL:
+        if table == "statement_records" and has_statements:
+            continue
         if stage in stages and not stages[stage]["out"][table]:
             dropped = stages[stage]["dropped"] if stage == "select" else {}
             reasons = "".join(f"\n  {count:,} as '{reason}'" for reason, count in dropped.items())

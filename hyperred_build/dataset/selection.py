@@ -48,6 +48,7 @@ class Select(SqlStage):
     reads_whole = (
         "alignments",
         "scores",
+        "open_articles",
         "sentences",
         "mentions",
         "statements",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
@@ -55,7 +55,8 @@ class Tag(TableStage):
     made_of = MENTIONS_MADE_OF
     libraries = ("duckdb", "pystemmer", "spacy", "stanza")
     depends_on = ("spacy_model",)
-    reads_by_part = ("open_articles", "articles", "link_targets", "known_items", "linked_items")
+    tags: ClassVar[tuple[str, ...]] = ("open_articles", "other_articles")  # the tables that list its documents
+    reads_by_part = (*tags, "articles", "link_targets", "known_items", "linked_items")
     writes = (SentenceRow, MentionRow)
 
     def files(self) -> Iterable[Path]:
@@ -65,7 +66,7 @@ class Tag(TableStage):
         self.files()
 
     def run(self, inputs: Tables, output: Output) -> None:
-        opened = {row["document_id"]: row for row in inputs.rows("open_articles")}
+        opened = {row["document_id"]: row for table in self.tags for row in inputs.rows(table)}
         linked = [KnownItem(**row) for row in inputs.rows("linked_items")]
         read = [(document, row) for document, row in read_documents(inputs, linked) if document.id in opened]
         documents = [document for document, _ in read]

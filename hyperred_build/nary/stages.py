@@ -75,6 +75,8 @@ class FindArticles(NarySqlStage):
 
 class Retag(Tag):
     name = "nary/tag"
+    tags = ("open_articles",)
+    reads_by_part = tuple(table for table in Tag.reads_by_part if table != "other_articles")
 
 
 class Tuples(NarySqlStage):

@@ -37,7 +37,7 @@ def stages(settings: Settings) -> list[Stage[Any]]:
     return [
         *reading(settings),
         *linking(settings),
-        Gate(settings),
+        Gate(settings, tags_others=bool(settings.documents and settings.graph)),
         Tag(settings, coreference(settings)),
         Align(settings),
         Verify(settings, verifier(settings)),

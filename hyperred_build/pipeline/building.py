@@ -186,7 +186,8 @@ def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages, reads: C
     if loss:
         raise NoFacts(
             f"{loss}\n`hyperred query` and report.html in {folder.root} show what was found.\n"
-            f"Its tables are finished, so `hyperred nary {folder.root}` can look for facts that span sentences."
+            + (f"`hyperred query {folder.root} missing` says what each row lacks.\n" if report.account else "")
+            + f"Its tables are finished, so `hyperred nary {folder.root}` can look for facts that span sentences."
         )
     return report
 

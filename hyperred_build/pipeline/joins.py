@@ -80,14 +80,21 @@ class Candidates(SqlStage):
     defines = ("articles", "link_targets", "known_items")
 
 
+@dataclass(frozen=True)
 class Gate(SqlStage):
-    """Find the articles in which a statement could still align. Only they are tagged further."""
+    """Find the articles in which a statement could still align. Of Wikipedia, only they are tagged further."""
+
+    tags_others: bool = False  # the other articles that name an entity, to tell a user why a row is missing
 
     name = "gate"
     made_of = ()
     reads_by_part = ("articles", "links", "known_items")
     reads_whole = ("statements", "lexicon")
-    defines = ("open_articles", "linked_items")
+    defines = ("open_articles", "other_articles", "linked_items")
+
+    def run(self, inputs: Tables, output: Output) -> None:
+        with self.connect(inputs, output, tags_others=self.tags_others) as connection:
+            self.define_tables(connection, output)
 
 
 class Align(SqlStage):

@@ -10,6 +10,8 @@ DROP TABLE IF EXISTS build.negatives;
 DROP TABLE IF EXISTS build.properties;
 DROP TABLE IF EXISTS build.items;
 DROP TABLE IF EXISTS build.statements;
+DROP TABLE IF EXISTS build.unmentioned_items;
+DROP TABLE IF EXISTS build.row_outcomes;
 CHECKPOINT build;
 
 CREATE TABLE build.articles AS SELECT page_id, revision_id, title, item_id, text, document_id, url FROM articles;
@@ -34,3 +36,11 @@ FROM lexicon SEMI JOIN (
 ) USING (item_id);
 
 CREATE TABLE build.statements AS FROM statements SEMI JOIN build.items ON head_id = item_id;
+
+CREATE TABLE build.unmentioned_items AS
+FROM lexicon
+ANTI JOIN build.items USING (item_id)
+SEMI JOIN (
+    SELECT unnest([tail_id, value]) AS item_id FROM build.statements
+    UNION SELECT unnest([head_id, tail_id, value_id]) FROM graph_rows
+) USING (item_id);

@@ -10,7 +10,8 @@ SELECT sentence_id, kind FROM mentions WHERE kind <> 'item' AND role IS DISTINCT
 -- One row per word and kind of value that make a fact markedly likelier, or as likely as not, judged by at most 200,000 sentences.
 CREATE TABLE cues AS
 WITH sampled AS (
-    SELECT sentence_id, text FROM sentences WHERE getvariable('negatives') > 0 ORDER BY sentence_id LIMIT 200000
+    SELECT sentence_id, text FROM sentences SEMI JOIN open_articles USING (document_id)
+    WHERE getvariable('negatives') > 0 ORDER BY sentence_id LIMIT 200000
 ),
 examples AS MATERIALIZED (
     SELECT kind, text, ((sentence_id, kind) IN (SELECT (sentence_id, coalesce(value_kind, 'item')) FROM kept))::INTEGER AS has_fact

@@ -20,6 +20,7 @@ candidates AS MATERIALIZED (
         sentence_id, document_id, title, text, wording_of(text) AS wording, coalesce(is_near_miss, false) AS is_near_miss,
         wording_of(text) IN (SELECT key FROM ledger WHERE kind = 'negative') AS was_held_out
     FROM sentences
+    SEMI JOIN open_articles USING (document_id)
     SEMI JOIN pairs USING (sentence_id)
     LEFT JOIN aligned ON aligned.wording = wording_of(text)
     WHERE NOT incomplete AND (is_near_miss OR aligned.wording IS NULL AND sentence_id NOT IN (

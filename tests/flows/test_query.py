@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from hyperred import Error
 from hyperred.cli.commands import query as run_query
-from hyperred_build.engine.errors import BuildError
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def test_json_is_valid_whatever_the_values(query):
 
 @pytest.mark.parametrize("sql", ["-- a comment", "/* a comment */", "; ;"])
 def test_a_query_without_a_statement_is_explained(query, sql):
-    with pytest.raises(BuildError, match="no SQL statement"):
+    with pytest.raises(Error, match="no SQL statement"):
         query(sql)
 
 

@@ -126,6 +126,7 @@ class OpenGate(Gate):
             GROUP BY document_id
         """
         output.add_query("open_articles", connection, query)
+        output.add_query("other_articles", connection, f"{query} LIMIT 0")
         output.add_query("linked_items", connection, "SELECT item_id, gender, is_human FROM lexicon LIMIT 0")
 
 

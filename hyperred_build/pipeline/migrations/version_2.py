@@ -84,6 +84,7 @@ def _add_document_ids(folder: BuildFolder, earlier: Description) -> None:
     queries = {
         "pages": f"WITH old AS (FROM pages) {page_query}",
         "articles": f"WITH old AS (FROM articles) {page_query}",
+        "open_articles": "SELECT *, title AS document_id FROM open_articles",
         "sentences": "SELECT *, NULL::VARCHAR AS section, title AS document_id FROM sentences",
         "aligned_facts": "SELECT *, NULL::VARCHAR AS section, title AS document_id FROM aligned_facts",
         "alignments": "SELECT * EXCLUDE (title), NULL::VARCHAR AS bound, NULL::INTEGER AS term, title AS document_id "

@@ -14,8 +14,6 @@ from typing import NamedTuple
 
 from benchmarks.measuring import show
 
-DOCUMENTS = 6_000
-
 
 class Times(NamedTuple):
     wall: float
@@ -69,7 +67,7 @@ def extract(options, workers):
 def write_documents(options):
     import hyperred
 
-    query = f"SELECT document_id AS id, text FROM articles ORDER BY md5(document_id) LIMIT {DOCUMENTS}"
+    query = f"SELECT document_id AS id, text FROM articles ORDER BY md5(document_id) LIMIT {options.documents}"
     rows = hyperred.sql(options.work / "build-1", query).arrow().to_pylist()
     (options.work / "documents.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
 
@@ -89,6 +87,7 @@ def main():
     parser.add_argument("dumps", type=Path, help="A folder with a dump of Wikipedia and one of Wikidata.")
     parser.add_argument("work", type=Path)
     parser.add_argument("--model", type=Path, help="A trained model, to time extraction too.")
+    parser.add_argument("--documents", type=int, default=6_000, help="How many of the articles to extract from.")
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--verify", default="learned")
     options = parser.parse_args()

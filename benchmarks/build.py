@@ -159,7 +159,7 @@ class Benchmark:
 
 def _in_one_segment() -> AbstractContextManager:
     """A small file is cut finely, and what each shard costs to start would be scaled up with it."""
-    return patch.object(cuts, "_SMALLEST_SEGMENT", WIKIDATA.largest_segment)
+    return patch.multiple(cuts, _SMALLEST_SEGMENT=WIKIDATA.largest_segment, _PARTS_A_FILE=1)
 
 
 def _faster(ours: float, theirs: float) -> str:

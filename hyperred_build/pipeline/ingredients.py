@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from cubere.console import console
+from cubere.storage.files import contents_hash
 from hyperred_build.dataset.recipe.toml import FETCHED
-from hyperred_build.engine.contents import contents_hash
 from hyperred_build.engine.fingerprints import json_hash, library_version
 from hyperred_build.engine.folder import BuildFolder, HashedInput
 from hyperred_build.engine.stage import Stage

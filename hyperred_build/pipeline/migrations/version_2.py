@@ -13,7 +13,13 @@ from hyperred_build.dataset.report import Report
 from hyperred_build.engine import database
 from hyperred_build.engine.folder import BuildFolder, Derived, Description, InputFile
 from hyperred_build.pipeline.migrations.cards import GENERATED_CARD
-from hyperred_build.pipeline.migrations.tables import change_database, column_names, finished_shards, write_table
+from hyperred_build.pipeline.migrations.tables import (
+    add_columns,
+    change_database,
+    column_names,
+    finished_shards,
+    write_table,
+)
 from hyperred_build.settings import Settings
 from hyperred_build.wikimedia.dumps.files import FORMATS
 
@@ -41,6 +47,8 @@ def upgrade_description(description: Description, folder: BuildFolder) -> None:
 def upgrade_files(folder: BuildFolder, earlier: Description) -> None:
     _rename_tables(folder)
     _add_document_ids(folder, earlier)
+    amounts = {"units": "[]::VARCHAR[]", "rounds_from": "NULL::DOUBLE", "rounds_to": "NULL::DOUBLE"}
+    add_columns(folder, earlier, "mentions", amounts)
     if earlier.shards:
         _turn_doubts_into_scores(folder, earlier)
 

@@ -32,7 +32,7 @@ def build(plan: Plan, execute: Executor = run_here) -> Report:
     settings = plan.settings
     require_inputs(settings)
     upgrade(BuildFolder(settings.folder))
-    stages = assembly.stages(settings)
+    stages: Stages = assembly.stages(settings)
     prepared(stages[:-1] if plan.rebuild else stages)  # selection may need the recipe's judgements
     with held(BuildFolder(settings.folder), for_sample=settings.is_sample) as folder:
         description = folder.describe()
@@ -173,15 +173,15 @@ def _finish(run: Run, earlier: Description, plan: Plan, stages: Stages, reads: C
         hashed_inputs=ingredients.hash_inputs(settings, earlier.hashed_inputs, reads),
         versions=earlier.versions | {stage.name: ingredients.versions_of(stage, settings) for stage in stages},
     )
-    is_dealt_again = bool(description.derived) and remembered_splits.has_moved_articles(folder, run.tables)
+    has_new_splits = bool(description.derived) and remembered_splits.has_moved_articles(folder, run.tables)
     with folder.replacing(description) as aside:
         report = publish(folder, aside, settings, recipe_of(description), run.tables, run.counts)
         if plan.rebuild:
             report.differences_from_recipe = plan.rebuild.explain(description, report)
             aside.report.write_bytes(report.to_bytes())
     for name, dataset in description.derived.items():
-        if is_dealt_again or dataset.made_from != _linking_shards(settings, description):
-            what = "splits" if is_dealt_again else "inputs"
+        if has_new_splits or dataset.made_from != _linking_shards(settings, description):
+            what = "splits" if has_new_splits else "inputs"
             warn(f"{folder.root / name} and its table are of earlier {what}. `hyperred {name}` renews them.")
     if loss:
         raise NoFacts(

@@ -173,6 +173,7 @@ BUSINESS_AND_SCIENCE = {
     "Ada Orr missed her target.": [ADA],
     "Table of Contents Net sales rose.": ["Net sales"],
     "They gave veltrin for severe asthma.": ["veltrin", "severe asthma", "asthma"],
+    "They gave veltrin for asthma attacks.": ["veltrin", "asthma attacks"],
     "They saw veltrin-α in asthma.": ["asthma"],
     "Its CEO left.": ["CEO"],
 }
@@ -194,4 +195,11 @@ def test_where_a_name_begins_and_ends(text):
         "severe asthma",
     )
     ties = [(ADA, "Kestrel"), (ADA, "Sorrel LLP"), (ADA, "Target"), ("veltrin", "asthma"), ("veltrin", "severe asthma")]
-    assert Graph(*names, ties=ties).linked(text) == BUSINESS_AND_SCIENCE[text]
+    assert (
+        Graph(*names, "asthma attacks", ties=[*ties, ("veltrin", "asthma attacks")]).linked(text)
+        == BUSINESS_AND_SCIENCE[text]
+    )
+
+
+def test_initials_that_a_document_defines_go_before_the_graphs_name():
+    assert Graph(BANK, "VSB").linked("Vey Savings Bank (VSB) grew.") == [BANK, f"VSB={BANK}"]

@@ -43,7 +43,7 @@ def find_candidates(text: Words, index: NameIndex, marked: Sequence[Mention] = (
         if likeness:
             candidates.append(Candidate(spelling.completed(match), match.item_ids, likeness, match.fidelity == "exact"))
     for name in text.personal_names:
-        if name[0].count(" ") > 1:
+        if name[0].count(" ") > 1 and name.span() not in marked_as:
             candidates += _with_middle_names(text.text, name, index)
     return candidates
 

@@ -9,7 +9,7 @@ from itertools import islice
 
 from cubere.text import Span
 from hyperred_build.english.proper import TITLES, is_a_person
-from hyperred_build.english.rules import pattern
+from hyperred_build.english.rules import pattern, words
 from hyperred_build.mentions.names.candidates import Candidate, opening_name
 from hyperred_build.mentions.names.matching import Words
 from hyperred_build.mentions.names.short_forms import NAMESAKE, short_forms
@@ -84,7 +84,7 @@ class Disambiguation:
             self._mutually_supported = self._supporting_one_another()
             self._sure |= self._mutually_supported
 
-    def mentions(self, words: Words) -> list[Mention]:
+    def mentions(self, text: Words) -> list[Mention]:
         """Return the document's names and their short forms. One span can stand for two items."""
         rivals = self._whole_names()
         named = self._chosen({span: item_ids for span, item_ids in rivals.items() if len(item_ids) == 1}, self._marked)
@@ -94,7 +94,7 @@ class Disambiguation:
         # Where a name and a link to the same item begin together, the editor's span stands.
         named = sorted({(name.start, name.value): name for name in (*named, *self._marked)}.values())
 
-        shortened = self._short_forms(words, named)
+        shortened = self._short_forms(text, named)
         named = [name for name in named if name.span not in shortened]
         named += self._chosen(shortened, named, are_short=True)
         self.ambiguous -= {name.span for name in named}
@@ -103,7 +103,7 @@ class Disambiguation:
     def _whole_names(self) -> Rivals:
         """Return the spans that are whole names, each with the items that bear it.
 
-        A common noun is found within another too, as "asthma" is in "severe asthma", if the graph supports it.
+        A common noun is found at the end of another too, as "asthma" is in "severe asthma", if the graph supports it.
         """
         text = self.document.text
         link_spans = (link.span for link in self.document.links)
@@ -129,8 +129,9 @@ class Disambiguation:
                 whole[span] = bearers[span]
         for span, item_ids in bearers.items():
             outer = known.at[span[0]]
-            is_nested = outer is not None and outer in whole and outer != span and span[1] <= outer[1]
-            if not (outer and is_nested and _are_common_nouns(text, span, outer)):
+            if not outer or outer not in whole or outer[1] != span[1]:
+                continue
+            if not _is_a_kind_of(text[outer[0] : outer[1]], text[span[0] : span[1]]):
                 continue
             if self._has_a_neighbour(item_ids) and not spelling.is_within_a_name(span, known):
                 whole[span] = item_ids
@@ -199,13 +200,14 @@ class Disambiguation:
             supported.update(self._neighbours.among(item_ids, item_ids))
         return supported
 
-    def _short_forms(self, words: Words, named: Sequence[Mention]) -> Rivals:
-        """Return the short forms. After "Ada Orr", the word "Orr" is hers, though the graph has a film of that name."""
+    def _short_forms(self, text: Words, named: Sequence[Mention]) -> Rivals:
+        """Return the short forms. A surname or initials go before another item of the graph that has that name."""
         ambiguous = Coverage(len(self.document.text), list(self.ambiguous))
         linked_as = {name.span: name.value for name in named}
         shortened = {}
-        for span, bearers, is_personal in short_forms(self.document, words, named, self.subject):
-            is_open = span not in linked_as or (is_personal and linked_as[span] not in bearers)
+        for span, bearers, is_personal in short_forms(self.document, text, named, self.subject):
+            overrules = is_personal or self.document.text[span[0] : span[1]].isupper()
+            is_open = span not in linked_as or (overrules and linked_as[span] not in bearers)
             if is_open and ambiguous.around(span) <= {span}:
                 shortened[span] = bearers
         return shortened
@@ -288,10 +290,11 @@ class Disambiguation:
         return [start for start, _ in self.document.sentences]
 
 
-def _are_common_nouns(text: str, inner: Span, outer: Span) -> bool:
-    """Tell "asthma" in "severe asthma" from "minister" in "prime minister", or the end of "non-fatal stroke"."""
-    last_word = text[outer[0] : outer[1]].rpartition(" ")[2]
-    return last_word.islower() and last_word not in TITLES and not text.endswith("-", 0, inner[0])
+def _is_a_kind_of(outer: str, inner: str) -> bool:
+    """Tell "severe asthma" and "asthma" from "prime minister" or "loss of weight" and their ends."""
+    modifiers = outer.removesuffix(f" {inner}")
+    is_a_common_noun = inner.rpartition(" ")[2].islower() and inner not in TITLES
+    return modifiers != outer and is_a_common_noun and words("prepositions").isdisjoint(modifiers.split())
 
 
 def _evidence(namesakes: Iterable[frozenset[str]]) -> set[str]:

@@ -138,7 +138,7 @@ def _likeness(written: str, name: str, is_whole: bool) -> Likeness | None:
         if len(written) < 4 or name.startswith(("The ", "A ", "An ")):
             return None
         if len(own) == 1 and not name.islower():
-            return "uncapitalised" if is_whole and name.istitle() else None
+            return "uncapitalised" if is_whole and name == written.capitalize() else None
         return "doubtful"
     if len(own) > 1:
         return "doubtful" if is_ordinary else "sure"

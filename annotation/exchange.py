@@ -16,7 +16,8 @@ from hyperred_build.records.judgements import LABELS, Case, Judgement, Record, S
 
 PROBLEMS_SHOWN = 10
 
-_SPELLINGS = {spelling: label for key, label in enumerate(LABELS, 1) for spelling in (label.replace(" ", ""), str(key))}
+_SPELLINGS = {label.replace(" ", ""): label for label in LABELS}
+_SPELLINGS |= {str(key): label for key, label in enumerate(LABELS, start=1)}
 _UNSURE = re.compile(r"\?*|un(sure|clear|certain|known|decided)|notsure|don['’]?tknow|maybe|skip(ped)?|n/?a")
 
 Current = Mapping[str, tuple[Subject, bool]]
@@ -25,11 +26,15 @@ Current = Mapping[str, tuple[Subject, bool]]
 
 def open_questions(sample: Sample, record: Record, annotator: str | None) -> list[Question]:
     """Return the unsettled facts that the annotator can help to settle, disputes first."""
-    name, questions = annotator_name(annotator) if annotator else "", []
-    for task in (task for sentence in sample.sentences(record) for task in sentence.tasks):
-        case = sample.case(record, task)
-        if not (case.verdict or case.is_party(name)):
-            questions.append(Question(task, sorted(each.label for each in case.blind) if case.is_disputed else []))
+    name = annotator_name(annotator) if annotator else ""
+    questions = []
+    for sentence in sample.sentences(record):
+        for task in sentence.tasks:
+            case = sample.case(record, task)
+            if case.verdict or case.is_party(name):
+                continue
+            dispute = sorted(judgement.label for judgement in case.blind) if case.is_disputed else []
+            questions.append(Question(task, dispute))
     return sorted(questions, key=lambda question: not question.dispute)
 
 
@@ -60,21 +65,21 @@ def import_judgements(paths: Sequence[Path], store: JudgementLog, annotator: str
     filled = [entry for entry in entries if entry.label.strip()]
     labelled = [entry for entry in filled if not _UNSURE.fullmatch(_folded(entry.label))]
     record = store.read()
-    fact_ids = {subject.fact_id for entry in labelled if (subject := parse_task_id(entry.task))}
-    current = offered_subjects(store.folder, fact_ids)
-    current |= {each.fact_id: (each.subject, False) for written in record.written.values() for each in written}
+    subjects = [parse_task_id(entry.task) for entry in labelled]
+    current = offered_subjects(store.folder, {subject.fact_id for subject in subjects if subject})
+    for additions in record.written.values():
+        current |= {addition.fact_id: (addition.subject, False) for addition in additions}
 
     outcomes: Counter[str] = Counter()
     taken: list[tuple[Judgement, str]] = []
     judgements = _checked(labelled, current)
     for judgement in judgements:
         case = record.case(judgement.subject)
-        if refusal := _refusal(judgement, case):
+        refusal = _refusal(judgement, case)
+        if refusal:
             outcomes[refusal] += 1
         else:
-            earlier = case.given_by(judgement.annotator)
-            is_same = earlier and (earlier.label, earlier.adjudicates) == (judgement.label, judgement.adjudicates)
-            taken.append((judgement, "already stored" if is_same else "changed" if earlier else "new"))
+            taken.append((judgement, _novelty(judgement, case)))
     store.add(judgement for judgement, _ in taken)
 
     record = store.read()
@@ -119,7 +124,7 @@ def _checked(entries: Sequence[Entry], current: Current) -> list[Judgement]:
         except BuildError as error:
             problems.append(f"{entry.place}: {error}")
     if problems:
-        more = [f"and {len(problems) - PROBLEMS_SHOWN} more"] if problems[PROBLEMS_SHOWN:] else []
+        more = [f"and {len(problems) - PROBLEMS_SHOWN} more"] if len(problems) > PROBLEMS_SHOWN else []
         raise BuildError("\n  ".join(["Nothing was imported.", *problems[:PROBLEMS_SHOWN], *more]))
     return [judgement for _, judgement in accepted.values()]
 
@@ -152,15 +157,24 @@ def _refusal(judgement: Judgement, case: Case) -> str | None:
     return None
 
 
+def _novelty(judgement: Judgement, case: Case) -> str:
+    earlier = case.given_by(judgement.annotator)
+    if not earlier:
+        return "new"
+    is_same = (earlier.label, earlier.adjudicates) == (judgement.label, judgement.adjudicates)
+    return "already stored" if is_same else "changed"
+
+
 def _left_out(judgement: Judgement, record: Record, current: Current, counted: set[Subject]) -> str | None:
     """Say why a judgement that was stored is in none of the figures."""
-    if judgement.subject != current[judgement.subject.fact_id][0]:
+    subject_now, _ = current[judgement.subject.fact_id]
+    if judgement.subject != subject_now:
         return "of spans that have since changed, to be judged again"
     if judgement.teaches:
         return "of train, which only teach the verifier"
     if judgement.subject not in counted:
         return "of facts outside dev and test, which the figures leave out"
     case = record.case(judgement.subject)
-    if not case.is_party(judgement.annotator) and len({each.label for each in case.pair}) == 1:
+    if not case.is_party(judgement.annotator) and len({given.label for given in case.pair}) == 1:
         return "of facts that others had settled, which the figures leave out"
     return None

@@ -9,7 +9,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from hyperred.annotation.sample import Sample
-from hyperred.annotation.tasks import Sentence, Task
+from hyperred.annotation.tasks import SampledSentence, Task
 from hyperred_build.records.judgements import LABELS, Case, Label, Record
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -58,7 +58,7 @@ class Summary:
 class _Judged(NamedTuple):
     task: Task
     case: Case
-    sentence: Sentence
+    sentence: SampledSentence
     is_exhaustive: bool  # every fact that the sentence states with such labels is there
 
 

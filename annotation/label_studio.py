@@ -94,7 +94,8 @@ def _html(question: Question) -> str:
     def marked(text: str, role: str | None) -> str:
         return f'<mark style="background:{_COLOURS[role]};color:#000">{escape(text)}</mark>' if role else escape(text)
 
-    task, (head, tail, value) = question.task, question.task.words
+    task = question.task
+    head, tail, value = task.words
     relation, qualifier = task.relation, task.qualifier
     dispute = f"<p><b>To settle:</b> the annotators said {' / '.join(question.dispute)}</p>" if question.dispute else ""
     qualified = (

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import replace
 from threading import Lock
 
-from hyperred.annotation.desk import Desk, Reviewer
 from hyperred.annotation.figures import Summary, summarise
+from hyperred.annotation.reviewer_view import Reviewer, ReviewerView
 from hyperred.annotation.sample import Sample, draw
 from hyperred.annotation.saving import Changes, changes_of
 from hyperred.annotation.views import Setup, Turn, Work
@@ -51,26 +51,26 @@ class Review:
 
         The turn has no sentence when the one that is asked for has left the sample.
         """
-        desk = self._desk(reviewer)
-        aside = [key for key in self._set_aside(desk) if key in desk.sentences]
-        wanted = {key: desk.wanted(sentence) for key, sentence in desk.sentences.items() if key not in aside}
+        view = self._view_of(reviewer)
+        aside = [key for key in self._set_aside(view) if key in view.sentences]
+        wanted = {key: view.wanted(sentence) for key, sentence in view.sentences.items() if key not in aside}
         waiting = {key: count for key, count in wanted.items() if count}
         if not line:
-            line = aside[0] if revisits and aside else self._choose(desk, waiting)
-        sentence = desk.sentences.get(line) if line else None
+            line = aside[0] if revisits and aside else self._choose(view, waiting)
+        sentence = view.sentences.get(line) if line else None
         if sentence:
             self._on_screen[reviewer] = sentence.line, time.monotonic()
-            shows_others = any(task.is_added and not desk.own(task.subject) for task in desk.shown(sentence))
+            shows_others = any(task.is_added and not view.own(task.subject) for task in view.shown(sentence))
             if shows_others and not reviewer.adjudicates:
                 self.store.finalise(reviewer.name, (task.subject for task in sentence.tasks))
-                desk = self._desk(reviewer)
+                view = self._view_of(reviewer)
         return Turn(
             annotator=reviewer.name,
-            sentence=desk.view(sentence) if sentence else None,
-            done=len({*desk.begun(), *aside} - waiting.keys()),
+            sentence=view.sentence_view(sentence) if sentence else None,
+            done=len({*view.begun(), *aside} - waiting.keys()),
             left=len(waiting),
             set_aside=len(aside),
-            can_see_figures=self._can_see_figures(desk),
+            can_see_figures=self._can_see_figures(view),
             notice=self._notice,
         )
 
@@ -80,56 +80,56 @@ class Review:
         if work.teaches != sample.teaches:  # the server was restarted, with or without --teach
             sample = replace(sample, aligned=[], teaches=work.teaches)
         with self._lock:
-            desk = Desk(sample, self.store.read(), reviewer)
-            changes = changes_of(desk, work)
+            view = ReviewerView(sample, self.store.read(), reviewer)
+            changes = changes_of(view, work)
             self.store.add(changes.judgements, changes.additions, changes.readings)
-        if not desk.reads:
+        if not view.reads:
             passed = [line for line in self._passed.get(reviewer, ()) if line != work.line]
             self._passed[reviewer] = passed if work.outcome == "complete" else [*passed, work.line]
         return changes
 
     def figures(self, reviewer: Reviewer) -> Summary:
         """Return the figures. They give away the other annotator's answers, so seeing them makes one's own final."""
-        desk = self._desk(reviewer)
-        if not self._can_see_figures(desk):
+        view = self._view_of(reviewer)
+        if not self._can_see_figures(view):
             raise BuildError("The figures would give away others' answers, so they wait until you have finished.")
-        if desk.record.options.annotators > 1:
+        if view.record.options.annotators > 1:
             self.store.finalise(
-                reviewer.name, (task.subject for sentence in desk.sentences.values() for task in sentence.tasks)
+                reviewer.name, (task.subject for sentence in view.sentences.values() for task in sentence.tasks)
             )
-        return summarise(desk.sample, desk.record)
+        return summarise(view.sample, view.record)
 
-    def _desk(self, reviewer: Reviewer) -> Desk:
-        return Desk(self.sample, self.store.read(), reviewer)
+    def _view_of(self, reviewer: Reviewer) -> ReviewerView:
+        return ReviewerView(self.sample, self.store.read(), reviewer)
 
     def _build_stamp(self) -> tuple[int, int] | None:
         database = self.store.folder.database
         return (database.stat().st_ino, database.stat().st_mtime_ns) if database.exists() else None
 
-    def _set_aside(self, desk: Desk) -> list[str]:
-        if not desk.reads:
-            return self._passed.get(desk.reviewer, [])
-        return [line for line, reading in desk.readings.items() if reading.outcome != "complete"]
+    def _set_aside(self, view: ReviewerView) -> list[str]:
+        if not view.reads:
+            return self._passed.get(view.reviewer, [])
+        return [line for line, reading in view.readings.items() if reading.outcome != "complete"]
 
-    def _can_see_figures(self, desk: Desk) -> bool:
+    def _can_see_figures(self, view: ReviewerView) -> bool:
         """Tell whether this person may see the figures. That goes by name, since anyone can change their role."""
-        if desk.sample.teaches:
+        if view.sample.teaches:
             return False
-        if desk.record.options.annotators == 1:
+        if view.record.options.annotators == 1:
             return True
-        annotator = Desk(desk.sample, desk.record, Reviewer(desk.reviewer.name))
-        if desk.reviewer.adjudicates and not annotator.begun():
+        annotator = ReviewerView(view.sample, view.record, Reviewer(view.reviewer.name))
+        if view.reviewer.adjudicates and not annotator.begun():
             return True
         aside = self._set_aside(annotator)
-        return not any(annotator.wanted(sentence) for line, sentence in desk.sentences.items() if line not in aside)
+        return not any(annotator.wanted(sentence) for line, sentence in view.sentences.items() if line not in aside)
 
-    def _choose(self, desk: Desk, waiting: dict[str, int]) -> str | None:
+    def _choose(self, view: ReviewerView, waiting: dict[str, int]) -> str | None:
         """Return the first sentence that still needs someone once those now reading it have answered, or the first."""
         readers = Counter(
             line
             for other, (line, since) in list(self._on_screen.items())
-            if other != desk.reviewer and other.adjudicates == desk.reviewer.adjudicates
-            if time.monotonic() - since < HOLD_SECONDS and other.name not in desk.record.outcomes(line)
+            if other != view.reviewer and other.adjudicates == view.reviewer.adjudicates
+            if time.monotonic() - since < HOLD_SECONDS and other.name not in view.record.outcomes(line)
         )
         still_wanted = [line for line, wanted in waiting.items() if readers[line] < wanted]
         return next(iter(still_wanted or waiting), None)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from hyperred.annotation.tasks import NO_QUALIFIER, Mention, Property, Sentence, Task
+from hyperred.annotation.tasks import NO_QUALIFIER, DefinedLabel, SampledSentence, TaggedSpan, Task
 from hyperred_build.engine.database import sql
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
@@ -17,43 +17,48 @@ from hyperred_build.records.judgements import Addition, Case, Record, Subject
 class Sample:
     """A random sample of the held-out articles' sentences, or else of the facts of train, to teach the verifier."""
 
-    aligned: Sequence[Sentence]
-    properties: Mapping[str, Property]
-    relations: Sequence[Property]  # those of train, which a reviewer can choose from
-    qualifiers: Sequence[Property]
+    aligned: Sequence[SampledSentence]
+    properties: Mapping[str, DefinedLabel]
+    relations: Sequence[DefinedLabel]  # those of train, which a reviewer can choose from
+    qualifiers: Sequence[DefinedLabel]
     teaches: bool
     change: str  # how it differs from the last one drawn, or nothing
 
-    def sentences(self, record: Record) -> list[Sentence]:
+    def sentences(self, record: Record) -> list[SampledSentence]:
         """Return the sentences, with what reviewers have added to them."""
-        return [
-            sentence.with_additions([self._task(sentence, each) for each in added])
-            if (added := record.additions.get(sentence.line)) and not self.teaches
-            else sentence
-            for sentence in self.aligned
-        ]
+        if self.teaches:
+            return list(self.aligned)
+        sentences = []
+        for sentence in self.aligned:
+            added = [self._task(sentence, addition) for addition in record.additions.get(sentence.line, ())]
+            sentences.append(sentence.with_additions(added) if added else sentence)
+        return sentences
 
     def case(self, record: Record, task: Task) -> Case:
         return record.case(task.subject, teaches=self.teaches)
 
     def lapsed(self, record: Record) -> int:
         """Count the judgements of dev and test that are of no fact of this sample."""
-        subjects = {task.subject for sentence in self.aligned for task in sentence.tasks}
-        subjects.update(each.subject for sentence in self.aligned for each in record.written.get(sentence.line, ()))
-        return 0 if self.teaches else sum(not (each.teaches or each.subject in subjects) for each in record.judgements)
+        if self.teaches:
+            return 0
+        subjects: set[Subject] = set()
+        for sentence in self.aligned:
+            subjects.update(task.subject for task in sentence.tasks)
+            subjects.update(addition.subject for addition in record.written.get(sentence.line, ()))
+        return sum(not (judgement.teaches or judgement.subject in subjects) for judgement in record.judgements)
 
-    def _task(self, sentence: Sentence, added: Addition) -> Task:
-        relation = self.properties.get(added.relation_id) or Property(added.relation_id, added.relation)
+    def _task(self, sentence: SampledSentence, added: Addition) -> Task:
+        relation = self.properties.get(added.relation_id) or DefinedLabel(added.relation_id, added.relation)
         qualifier = NO_QUALIFIER
         if added.qualifier_id and added.qualifier:
-            qualifier = self.properties.get(added.qualifier_id) or Property(added.qualifier_id, added.qualifier)
+            qualifier = self.properties.get(added.qualifier_id) or DefinedLabel(added.qualifier_id, added.qualifier)
         return Task(added.subject, sentence.text, relation, qualifier)
 
 
 def draw(store: JudgementLog, teach: int | None = None) -> Sample:
     """Draw the sample that the folder's options describe, or to teach, that many facts that nobody has judged."""
     record, teaches = store.read(), teach is not None
-    judged = {each.subject.fact_id for each in record.judgements if each.teaches == teaches}
+    judged = {judgement.subject.fact_id for judgement in record.judgements if judgement.teaches == teaches}
     choice = {
         "size": record.options.sentences if teach is None else len(judged) + teach,
         "seed": str(record.options.seed),
@@ -67,7 +72,7 @@ def draw(store: JudgementLog, teach: int | None = None) -> Sample:
     if not rows:
         where = "in train that a verifier has scored" if teaches else "in dev or test"
         raise BuildError(f"The build in {store.folder.root} has no facts {where}, so there is nothing to judge.")
-    properties = {key: Property(key, name, definition) for key, name, definition, *_ in labels}
+    properties = {key: DefinedLabel(key, name, definition) for key, name, definition, *_ in labels}
     sample = Sample(
         [_sentence(properties, *row) for row in rows],
         properties,
@@ -86,24 +91,26 @@ def offered_subjects(folder: BuildFolder, fact_ids: Iterable[str]) -> dict[str, 
         FROM aligned_facts LEFT JOIN offered USING (fact_id) WHERE fact_id IN (SELECT unnest(?))"""
     with open_build(folder.root) as database:
         rows = database.execute(query, [list(fact_ids)]).fetchall()
-    return {row[0]: (Subject.of(*row), teaches) for teaches, *row in rows}
+    return {fact_id: (Subject.of(fact_id, *spans), teaches) for teaches, fact_id, *spans in rows}
 
 
 def _sentence(
-    properties: Mapping[str, Property],
+    properties: Mapping[str, DefinedLabel],
     line: str,
     title: str,
     text: str,
     is_unverified: bool,
     mentions: list[Any],
     facts: list[Any],
-) -> Sentence:
+) -> SampledSentence:
     tasks, used = [], []
     for fact_id, is_kept, parts, relation, qualifier in facts:
         subject = Subject.of(fact_id, *(span for span, *_ in parts))
         tasks.append(Task(subject, text, properties[relation], properties[qualifier or NO_QUALIFIER.id], is_kept))
-        used += [part for part in parts if part[0]]  # a plain fact's value has no span
-    return Sentence(line, title, text, is_unverified, [Mention(*each) for each in (*used, *mentions)], tasks)
+        used += [(span, kind, value) for span, kind, value in parts if span]  # a plain fact's value has no span
+    return SampledSentence(
+        line, title, text, is_unverified, [TaggedSpan(*columns) for columns in (*used, *mentions)], tasks
+    )
 
 
 def _change(sample: Sample, store: JudgementLog, record: Record) -> str:
@@ -114,7 +121,8 @@ def _change(sample: Sample, store: JudgementLog, record: Record) -> str:
         said.append(
             f"The sample has changed. Sentences that left: {len(earlier - lines):,}. New: {len(lines - earlier):,}."
         )
-    if lapsed := sample.lapsed(record):
+    lapsed = sample.lapsed(record)
+    if lapsed:
         said.append(
             f"Judgements that no longer apply: {lapsed:,}. Their facts have left dev and test, or have other spans. "
             "They are kept, and count again if those come back."

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hyperred.annotation.desk import Desk
+from hyperred.annotation.reviewer_view import ReviewerView
 from hyperred.annotation.sample import Sample
-from hyperred.annotation.tasks import Sentence, Task, parse_task_id
+from hyperred.annotation.tasks import SampledSentence, Task, parse_task_id
 from hyperred.annotation.views import NewFact, Work
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.records.judgements import Addition, Judgement, Label, Reading, Subject
@@ -25,24 +25,24 @@ class Changes(NamedTuple):
     additions: list[Addition]
     readings: list[Reading]
     warning: str
-    has_conflict: bool  # the person must look at the sentence again
+    has_conflict: bool  # the person must appearance at the sentence again
 
 
-def changes_of(desk: Desk, work: Work) -> Changes:
+def changes_of(view: ReviewerView, work: Work) -> Changes:
     """Return all of the work that replaces nothing final, and no answer or flag that the page had not shown.
 
     Answers to facts that a rebuild has taken away are stored too, as they would have been a moment before it.
     """
     if len(work.note) > LONGEST_NOTE:
         raise BuildError(f"A note has at most {LONGEST_NOTE:,} characters.")
-    sentence = desk.sentences.get(work.line)
+    sentence = view.sentences.get(work.line)
     answers: dict[Subject, Label] = {_subject(task_id): label for task_id, label in work.answers.items()}
     if not all(subject.can_be(label) for subject, label in answers.items()):
         raise BuildError("A fact without a qualifier is either correct or an invalid triplet.")
     seen = {_subject(task_id): label for task_id, label in work.seen_answers.items()}
     additions = []
-    if sentence and desk.reads:
-        for task, addition in _written(desk.sample, sentence, work.additions):
+    if sentence and view.reads:
+        for task, addition in _written(view.sample, sentence, work.additions):
             answers[task.subject] = "correct"
             if addition:
                 additions.append(addition)
@@ -50,20 +50,20 @@ def changes_of(desk: Desk, work: Work) -> Changes:
 
     judgements, conflicts = [], []
     for subject, label in answers.items():
-        own = desk.own(subject)
-        if desk.is_locked(subject):
+        own = view.own(subject)
+        if view.is_locked(subject):
             if own and own.label != label:
                 conflicts.append(_FINAL)
         elif own and own.label not in (label, seen.get(subject)) and subject not in rewritten:
             conflicts.append(_OTHER_ANSWER)
         else:
-            name, adjudicates = desk.reviewer
-            judgements.append(Judgement(subject, name, label, adjudicates, desk.sample.teaches))
-    if work.outcome == "complete" and desk.flag(work.line) not in (None, work.seen_flag):
+            name, adjudicates = view.reviewer
+            judgements.append(Judgement(subject, name, label, adjudicates, view.sample.teaches))
+    if work.outcome == "complete" and view.flag(work.line) not in (None, work.seen_flag):
         conflicts.append(_OTHER_FLAG)
 
     is_whole = not conflicts and bool(sentence or not work.additions)
-    readings = _readings(desk, work) if desk.reads and (is_whole or work.outcome == "flagged") else []
+    readings = _readings(view, work) if view.reads and (is_whole or work.outcome == "flagged") else []
     if not sentence:
         warning = f"{_LEFT} {_UNWRITTEN}" if work.additions else _LEFT
         return Changes(judgements, additions, readings, warning, has_conflict=False)
@@ -71,9 +71,9 @@ def changes_of(desk: Desk, work: Work) -> Changes:
     return Changes(judgements, additions, readings, warning, has_conflict=bool(conflicts))
 
 
-def _readings(desk: Desk, work: Work) -> list[Reading]:
+def _readings(view: ReviewerView, work: Work) -> list[Reading]:
     """Return how the person leaves the sentence. A skip leaves a flagged one flagged, and a finished one finished."""
-    name, flag = desk.reviewer.name, desk.flag(work.line)
+    name, flag = view.reviewer.name, view.flag(work.line)
     if work.outcome == "flagged":
         note = work.note.strip()
         if flag and flag != work.seen_flag:
@@ -83,8 +83,8 @@ def _readings(desk: Desk, work: Work) -> list[Reading]:
         return [Reading(work.line, name, "complete")]
     if flag is not None:
         return [Reading(work.line, name, "flagged", flag)]  # stored again, so that it is the last to come back
-    sentence = desk.sentences.get(work.line)
-    if not sentence or (desk.outcome(sentence) == "complete" and not desk.wanted(sentence)):
+    sentence = view.sentences.get(work.line)
+    if not sentence or (view.outcome(sentence) == "complete" and not view.wanted(sentence)):
         return []
     return [Reading(work.line, name, "skipped")]
 
@@ -96,9 +96,11 @@ def _subject(task_id: str) -> Subject:
     return subject
 
 
-def _written(sample: Sample, sentence: Sentence, facts: Sequence[NewFact]) -> Iterator[tuple[Task, Addition | None]]:
+def _written(
+    sample: Sample, sentence: SampledSentence, facts: Sequence[NewFact]
+) -> Iterator[tuple[Task, Addition | None]]:
     """Yield the task for each new fact, and what to store unless the sentence has it already."""
-    looks = {task.look: task for task in sentence.tasks}
+    by_appearance = {task.appearance: task for task in sentence.tasks}
     tasks = {task.id: task for task in sentence.tasks}
     for fact in facts:
         if not {fact.relation, fact.qualifier} <= sample.properties.keys():
@@ -106,4 +108,7 @@ def _written(sample: Sample, sentence: Sentence, facts: Sequence[NewFact]) -> It
         relation, qualifier = sample.properties[fact.relation], sample.properties[fact.qualifier]
         added = sentence.addition([list(span) for span in fact.spans], relation, qualifier, tasks.get(fact.mends or ""))
         task = Task(added.subject, sentence.text, relation, qualifier)
-        yield (looks[task.look], None) if task.look in looks else (task, added)
+        if task.appearance in by_appearance:
+            yield by_appearance[task.appearance], None
+        else:
+            yield task, added

@@ -10,10 +10,10 @@ from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Respons
 from fastapi.responses import HTMLResponse, JSONResponse
 
 from hyperred.annotation.access import Access
-from hyperred.annotation.desk import Reviewer
 from hyperred.annotation.figures import Summary
 from hyperred.annotation.pages import SCRIPTS, render
 from hyperred.annotation.review import Review
+from hyperred.annotation.reviewer_view import Reviewer
 from hyperred.annotation.tasks import annotator_name
 from hyperred.annotation.views import Setup, Turn, Work
 from hyperred_build.engine.errors import BuildError

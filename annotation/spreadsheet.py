@@ -25,7 +25,8 @@ def task_files(path: Path, questions: Iterable[Question], annotator: str) -> dic
     """Return the file's text. It begins with a byte order mark, without which Excel would not read it as UTF-8."""
     rows = []
     for question in questions:
-        task, (head, tail, value) = question.task, question.task.words
+        task = question.task
+        head, tail, value = task.words
         marked = "".join(f"[{role}: {text}]" if role else text for text, role in task.pieces)
         fact = (head, task.relation.name, tail, task.qualifier.name, value)
         definitions = (task.relation.definition, task.qualifier.definition)

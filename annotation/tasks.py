@@ -20,17 +20,17 @@ _TASK_ID = re.compile(r"(?P<fact_id>[0-9a-f]+)(?::(?P<spans>\d{1,4}-\d{1,4}(?:_\
 
 
 @dataclass(frozen=True)
-class Property:
+class DefinedLabel:
     id: str
     name: str
     definition: str | None = None
 
 
-NO_QUALIFIER = Property("", "no qualifier")
+NO_QUALIFIER = DefinedLabel("", "no qualifier")
 """Stands in the qualifier's place for a plain fact, which has only two spans."""
 
 
-class Mention(NamedTuple):
+class TaggedSpan(NamedTuple):
     span: list[int]
     kind: str
     value: str
@@ -42,19 +42,19 @@ class Task:
 
     subject: Subject
     sentence: str
-    relation: Property
-    qualifier: Property
+    relation: DefinedLabel
+    qualifier: DefinedLabel
     is_kept: bool = False  # the build labels the sentence with it. No reviewer is told.
     is_added: bool = False
 
     @property
     def id(self) -> str:
-        """The fact's id with its spans. An id alone can look like a number, which a spreadsheet would round."""
+        """The fact's id with its spans. An id alone can appearance like a number, which a spreadsheet would round."""
         return ":".join(self.subject)
 
     @property
-    def look(self) -> tuple[str, str, str]:
-        """All that a reader sees of it."""
+    def appearance(self) -> tuple[str, str, str]:
+        """Its spans and labels, which are all that a reader sees of it."""
         return self.subject.spans, self.relation.id, self.qualifier.id
 
     @property
@@ -69,28 +69,33 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Sentence:
+class SampledSentence:
     line: str  # the hash of its tokens
     title: str
     text: str
     is_unverified: bool  # dev or test has it without --verified
-    mentions: Sequence[Mention]  # first those that its facts use
+    mentions: Sequence[TaggedSpan]  # first those that its facts use
     tasks: Sequence[Task]
 
-    def with_additions(self, added: Sequence[Task]) -> "Sentence":
-        """If a later build has found an added fact by itself, what was said of the one holds for the other."""
-        kept = {task.look for task in self.tasks if task.is_kept}
-        aligned = {task.look for task in self.tasks}
-        found = [replace(task, is_kept=task.look in kept, is_added=task.look not in aligned) for task in added]
-        return replace(self, tasks=list({task.look: task for task in (*self.tasks, *found)}.values()))
+    def with_additions(self, added: Sequence[Task]) -> "SampledSentence":
+        """Return the sentence with these facts too. One that a later build has found by itself keeps its verdicts."""
+        kept = {task.appearance for task in self.tasks if task.is_kept}
+        aligned = {task.appearance for task in self.tasks}
+        found = [
+            replace(task, is_kept=task.appearance in kept, is_added=task.appearance not in aligned) for task in added
+        ]
+        return replace(self, tasks=list({task.appearance: task for task in (*self.tasks, *found)}.values()))
 
     def addition(
-        self, spans: Sequence[list[int]], relation: Property, qualifier: Property, mended: Task | None
+        self, spans: Sequence[list[int]], relation: DefinedLabel, qualifier: DefinedLabel, mended: Task | None
     ) -> Addition:
         """Make a fact of a reviewer's choice of words. Its id depends on that choice alone, whoever makes it."""
         if len(spans) != (2 if qualifier == NO_QUALIFIER else 3):
             raise BuildError("A fact has a head and a tail, and a value only if it has a qualifier.")
-        edges = [0, *(edge for span in sorted(spans) for edge in span), len(token_spans(self.text))]
+        edges = [0]
+        for start, stop in sorted(spans):
+            edges += [start, stop]
+        edges.append(len(token_spans(self.text)))
         if edges != sorted(edges) or any(start == stop for start, stop in spans):
             raise BuildError("The head, the tail and the value need words of the sentence, and none in common.")
         chosen = " ".join((self.line, Subject.of("", *spans).spans, relation.id, qualifier.id))
@@ -121,13 +126,15 @@ class Sentence:
             value_kind=value.kind,
         )
 
-    def _mention(self, span: list[int], earlier: list[int]) -> Mention:
-        """Words stand for a tagger's mention, or for what they did before their edges moved, or for themselves."""
-        overlaps = span[0] < earlier[1] and earlier[0] < span[1]
-        found = (
-            each for wanted in (span, earlier if overlaps else span) for each in self.mentions if each.span == wanted
-        )
-        return next(found, Mention(span, "string", _words(self.text, span)))._replace(span=span)
+    def _mention(self, span: list[int], earlier: list[int]) -> TaggedSpan:
+        """Return what words stand for: a tagger's mention, what they did before their edges moved, or themselves."""
+        (start, stop), (earlier_start, earlier_stop) = span, earlier
+        overlaps = start < earlier_stop and earlier_start < stop
+        for wanted in [span, earlier] if overlaps else [span]:
+            for mention in self.mentions:
+                if mention.span == wanted:
+                    return mention._replace(span=span)
+        return TaggedSpan(span, "string", _words(self.text, span))
 
 
 def parse_task_id(text: str) -> Subject | None:
@@ -148,5 +155,8 @@ def annotator_name(typed: str) -> str:
 
 
 def _words(text: str, span: Sequence[int]) -> str:
+    first, stop = span
     tokens = token_spans(text)
-    return text[tokens[span[0]][0] : tokens[span[1] - 1][1]]
+    text_start, _ = tokens[first]
+    _, text_stop = tokens[stop - 1]
+    return text[text_start:text_stop]

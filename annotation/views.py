@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from hyperred.annotation.tasks import Property
+from hyperred.annotation.tasks import DefinedLabel
 from hyperred_build.records.judgements import Label, Outcome
 
 Span = tuple[int, int]
@@ -12,8 +12,8 @@ Span = tuple[int, int]
 class FactView:
     id: str
     spans: list[list[int]]
-    relation: Property
-    qualifier: Property
+    relation: DefinedLabel
+    qualifier: DefinedLabel
     answer: Label | None  # this person's own
     is_locked: bool
     dispute: list[Label]  # the annotators' answers, for an adjudicator alone
@@ -46,8 +46,8 @@ class Setup:
     annotators: int
     teaches: bool
     can_have_disputes: bool
-    relations: list[Property]
-    qualifiers: list[Property]
+    relations: list[DefinedLabel]
+    qualifiers: list[DefinedLabel]
 
 
 @dataclass(frozen=True)

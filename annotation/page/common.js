@@ -19,12 +19,16 @@ export function reveal(shown) {
 
 /** Show what went wrong where the buttons are, or with no message that nothing did. */
 export function complain(message = "") {
-  fill({ error: message, ...(message && { saved: "" }) });
+  fill({ error: message });
+  if (message) fill({ saved: "" });
   reveal({ error: message });
 }
 
 export function wordsOf(tokens, span) {
-  return span ? tokens.slice(...span).flat().slice(1).join("") : "";
+  if (!span) return "";
+  const [start, stop] = span;
+  const spacesAndWords = tokens.slice(start, stop).flat();
+  return spacesAndWords.slice(1).join(""); // without the space before the first word
 }
 
 /** Show the sentence with a fact's spans marked. */
@@ -49,9 +53,11 @@ export function bringIntoView(...elements) {
 /** Return the server's answer, or throw an error that says why there is none. */
 export async function request(path, query, body = {}) {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  const headers = { "Content-Type": "application/json" };
+  if (token) headers.Authorization = `Bearer ${token}`;
   const response = await fetch(`api/${path}?${new URLSearchParams(query)}`, {
     method: "POST",
-    headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
+    headers,
     body: JSON.stringify(body),
     signal: AbortSignal.timeout(60_000),
   }).catch(() => null);

@@ -1,6 +1,6 @@
 const triplet = ({ spans, relation }) => JSON.stringify([spans.slice(0, 2), relation.id]);
-const look = (fact) => JSON.stringify([triplet(fact), fact.spans[2], fact.qualifier.id]);
-export const isSameFact = (one, other) => look(one) === look(other);
+const appearance = (fact) => JSON.stringify([triplet(fact), fact.spans[2], fact.qualifier.id]);
+export const isSameFact = (one, other) => appearance(one) === appearance(other);
 
 /** One person's work on one sentence, until it is saved. Its JSON holds all of it. */
 export class Draft {
@@ -32,13 +32,15 @@ export class Draft {
   }
 
   move(position) {
-    this.position = Math.max(0, Math.min(position, this.facts.length - !this.isAnswered));
+    const last = this.isAnswered ? this.facts.length : this.facts.length - 1;
+    this.position = Math.max(0, Math.min(position, last));
   }
 
   /** A fact that was never saved goes when its writer rejects it. */
   answer(label) {
     const isWithdrawn = !this.fact.id && label !== "correct";
-    this.#change(this.facts.toSpliced(this.position, 1, ...(isWithdrawn ? [] : [{ ...this.fact, answer: label }])));
+    if (isWithdrawn) this.#change(this.facts.toSpliced(this.position, 1));
+    else this.#change(this.facts.with(this.position, { ...this.fact, answer: label }));
   }
 
   /** Put a written fact among the others as correct. The one that it mends is wrong in whatever part was changed. */
@@ -49,7 +51,7 @@ export class Draft {
       if (isSameFact(fact, written)) return fact.is_locked ? fact : { ...fact, answer: "correct" };
       if (fact !== mended) return fact;
       const answer = triplet(fact) === triplet(written) ? "invalid qualifier" : "invalid triplet";
-      return [...(fact.id ? [{ ...fact, answer }] : []), ...added];
+      return fact.id ? [{ ...fact, answer }, ...added] : added;
     });
     this.#change(mended ? facts : [...facts, ...added]);
   }
@@ -65,8 +67,10 @@ export class Draft {
 
   /** Return what to save. A flag that is not saved yet survives a skip, as a saved one does. */
   work(outcome) {
-    const answersIn = (facts) =>
-      Object.fromEntries(facts.filter((fact) => fact.id && fact.answer && !fact.is_locked).map((fact) => [fact.id, fact.answer]));
+    const answersIn = (facts) => {
+      const answered = facts.filter((fact) => fact.id && fact.answer && !fact.is_locked);
+      return Object.fromEntries(answered.map((fact) => [fact.id, fact.answer]));
+    };
     return {
       line: this.sentence.line,
       teaches: this.teaches,

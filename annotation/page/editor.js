@@ -69,7 +69,8 @@ export class Editor {
 
   /** Move to the next word that is free, or move the end alone. */
   step(direction, isEnd) {
-    const [start, stop] = this.spans[this.role] ?? (direction > 0 ? [-1, 0] : [this.tokens.length, 0]);
+    const outsideTheSentence = direction > 0 ? [-1, 0] : [this.tokens.length, 0];
+    const [start, stop] = this.spans[this.role] ?? outsideTheSentence;
     const isInside = (index) => index >= 0 && index < this.tokens.length;
     const isTaken = (index) => this.spans.some((span, role) => role !== this.role && span?.[0] <= index && index < span[1]);
     this.#anchor = null;
@@ -85,7 +86,10 @@ export class Editor {
 
   show() {
     const isPlain = this.#usedSpans.length < ROLES.length;
-    if (isPlain) [this.spans, this.role] = [[...this.#usedSpans, null], Math.min(this.role, 1)];
+    if (isPlain) {
+      this.spans = [...this.#usedSpans, null];
+      this.role = Math.min(this.role, 1);
+    }
     $("pick-value").disabled = isPlain;
     showSentence(this.tokens, this.spans);
     for (const [role, name] of ROLES.entries()) {
@@ -101,8 +105,12 @@ export class Editor {
 
   /** Words have one role, so another span that had some of them is cleared. */
   #place(chosen) {
-    const isApart = (span) => span && (span[1] <= chosen[0] || chosen[1] <= span[0]);
-    this.spans = this.spans.map((span, role) => (role === this.role ? chosen : isApart(span) ? span : null));
+    const [chosenStart, chosenStop] = chosen;
+    const overlaps = ([start, stop]) => start < chosenStop && chosenStart < stop;
+    this.spans = this.spans.map((span, role) => {
+      if (role === this.role) return chosen;
+      return span && !overlaps(span) ? span : null;
+    });
     complain();
     this.show();
   }

@@ -3,12 +3,18 @@ import { $, count, element, fill } from "./common.js";
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const share = (found) => (found ? percent(found.part / found.whole) : "–");
 const interval = (found) => found.interval.map(percent).join(" to ");
-const cell = (found) => (found ? `${share(found)} of ${count(found.whole)} (${found.interval.map((edge) => Math.round(100 * edge)).join("–")}%)` : "–");
 const kappa = (value) => value?.toFixed(2) ?? "–";
+
+function cell(found) {
+  if (!found) return "–";
+  const edges = found.interval.map((edge) => Math.round(100 * edge));
+  return `${share(found)} of ${count(found.whole)} (${edges.join("–")}%)`;
+}
 
 function headline(id, figure, note) {
   const [number, text] = $(id).children;
-  [number.textContent, text.textContent] = [figure, note];
+  number.textContent = figure;
+  text.textContent = note;
 }
 
 export function showFigures(summary) {
@@ -28,7 +34,8 @@ export function showFigures(summary) {
     for (const row of summary[kind]) {
       const line = $(kind).insertRow();
       line.append(element("th", "", row.name));
-      for (const [heading, text] of Object.entries({ Precision: cell(row.precision), Recall: cell(row.recall), Kappa: kappa(row.kappa) })) {
+      const cells = { Precision: cell(row.precision), Recall: cell(row.recall), Kappa: kappa(row.kappa) };
+      for (const [heading, text] of Object.entries(cells)) {
         line.appendChild(element("td", heading === "Kappa" ? "paired" : "", text)).dataset.heading = heading;
       }
     }

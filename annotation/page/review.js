@@ -22,7 +22,7 @@ let typedAt = -Infinity;
 
 const isReading = () => !reviewer.adjudicates && !(draft ?? setup).teaches;
 const person = () => `${reviewer.adjudicates ? "adjudicator" : "annotator"} ${turn.annotator}`;
-const trail = () => memoryOf(person()).trail;
+const savedSentences = () => memoryOf(person()).trail;
 
 /** Return the server's answer, or show why there is none. Till then the page takes no input, which the answer would undo. */
 async function call(path, query = {}, body = {}) {
@@ -58,7 +58,7 @@ function show() {
   reveal({ mend: draft && isReading(), add: draft && isReading(), flag: draft && isReading(), skip: draft, "mending-guide": isReading() });
   // The tools keep their place while a fact is written, so that no other button comes under a finger that taps twice.
   for (const id of ["add", "skip", "flag", "leave", "open-figures"]) $(id).disabled = Boolean(editor);
-  $("undo").disabled = Boolean(editor) || (!draft?.isChanged && !trail().length);
+  $("undo").disabled = Boolean(editor) || (!draft?.isChanged && !savedSentences().length);
   $("mend").disabled = Boolean(editor) || !fact || fact.is_locked;
   for (const button of $("answer").children) {
     button.disabled = Boolean(fact?.is_locked) || (button.value === "invalid qualifier" && !fact?.qualifier.id);
@@ -78,7 +78,9 @@ function showDraft() {
   }
   $("facts").replaceChildren(...draft.facts.map(factRow));
   const isFlagged = draft.flag !== null;
-  const standing = isFlagged ? ` · you flagged it: ${draft.flag}` : outcome === "skipped" ? " · you skipped it" : "";
+  let standing = "";
+  if (isFlagged) standing = ` · you flagged it: ${draft.flag}`;
+  else if (outcome === "skipped") standing = " · you skipped it";
   const confirmation = isFlagged ? "Nothing is missing: remove my flag" : "Nothing is missing";
   fill({
     title: title + standing,
@@ -89,10 +91,15 @@ function showDraft() {
   bringIntoView(...ROLES.map((role) => $("sentence").querySelector(`mark.${role}`)), row ?? $("question"), row?.firstChild);
 }
 
+function stateOf(fact) {
+  if (fact.answer) return fact.is_locked ? `${fact.answer}, final` : fact.answer;
+  return fact.is_locked ? "not yours to settle" : "";
+}
+
 function factRow(fact, position) {
   const [head, tail, value] = ROLES.map((role, index) => element("mark", role, wordsOf(draft.sentence.tokens, fact.spans[index])));
   const [relation, qualifier] = [fact.relation, fact.qualifier].map(({ name }) => element("b", "", ` ${name} `));
-  const state = fact.answer ? fact.answer + (fact.is_locked ? ", final" : "") : fact.is_locked ? "not yours to settle" : "";
+  const state = stateOf(fact);
   const qualified = fact.qualifier.id ? [" ·", qualifier, value] : [];
   const row = element("button", "fact", element("span", "", head, relation, tail, ...qualified), element("span", "answer", state));
   if (position === draft.position) {
@@ -126,7 +133,8 @@ function begin(next, saved = "") {
   if (!next) return;
   turn = next;
   const unsaved = memoryOf(person()).draft;
-  draft = unsaved ? Draft.restore(unsaved) : turn.sentence && new Draft(turn.sentence, setup.teaches);
+  if (unsaved) draft = Draft.restore(unsaved);
+  else draft = turn.sentence ? new Draft(turn.sentence, setup.teaches) : null;
   editor = null;
   askedAt = performance.now();
   fill({ mine: `${count(turn.done)} of ${count(turn.done + turn.left)} sentences`, notice: turn.notice });
@@ -158,7 +166,8 @@ function showMethod() {
 
 function become(next) {
   $("name").value = (next ?? reviewer).name;
-  [reviewer, turn, draft, editor] = [next, null, null, null];
+  reviewer = next;
+  turn = draft = editor = null;
   remember("reviewer", next);
   resume();
 }
@@ -168,7 +177,7 @@ async function save(outcome) {
   fill({ saved: "Saving…" });
   const next = await call("save", {}, work);
   if (!next) return show();
-  const earlier = trail().filter((line) => line !== work.line);
+  const earlier = savedSentences().filter((line) => line !== work.line);
   const isAskedAgain = next.warning && next.sentence?.line === work.line;
   memorise(person(), { draft: null, trail: isAskedAgain ? earlier : [...earlier, work.line] });
   if (next.warning) setup = (await call("setup")) ?? setup;
@@ -214,10 +223,10 @@ function stopEditing(written) {
 /** Take back the last step on this sentence, or else open the last one that is still in the sample. */
 async function undo() {
   if (draft?.isChanged) return change(() => draft.undo());
-  while (trail().length) {
-    const earlier = await call("turn", { line: trail().at(-1) });
+  while (savedSentences().length) {
+    const earlier = await call("turn", { line: savedSentences().at(-1) });
     if (!earlier) return;
-    memorise(person(), { trail: trail().slice(0, -1) });
+    memorise(person(), { trail: savedSentences().slice(0, -1) });
     if (!earlier.sentence) continue;
     begin(earlier, "Reopened");
     draft.move(draft.facts.findLastIndex((fact) => !fact.is_locked));
@@ -275,9 +284,14 @@ $("welcome").onsubmit = (event) => {
   become({ name: $("name").value.trim(), adjudicates: event.submitter.value === "adjudicate" });
 };
 // A button that kept the focus of a click would be pressed again by Space or Enter.
-addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+addEventListener("click", (event) => {
+  const isByPointer = event.detail > 0;
+  if (isByPointer) event.target.closest("button")?.blur();
+});
 for (const dialog of document.querySelectorAll("dialog")) dialog.onclose = () => document.activeElement.blur();
-addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (hasUnsavedWork()) event.preventDefault();
+});
 
 /** A key presses its button, so it works exactly when that is on the screen and enabled. */
 const press = (...buttons) => () => buttons.find((button) => button.checkVisibility())?.click();
@@ -310,7 +324,8 @@ function isForList(event, key) {
 }
 
 addEventListener("keydown", (event) => {
-  if (!turn || document.body.inert || document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isBusy = !turn || document.body.inert || document.querySelector("dialog[open]");
+  if (isBusy || event.ctrlKey || event.metaKey || event.altKey) return;
   // Digits go by the key's place, since some layouts need Shift to type them.
   const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase();
   if (event.target.matches("select") && isForList(event, key)) return;

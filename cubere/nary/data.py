@@ -41,7 +41,7 @@ class ParsedSentence(Struct, kw_only=True):
     nodes: list[TokenNode]
 
 
-class Entity(Struct):
+class TupleEntity(Struct):
     id: str
     indices: Annotated[tuple[int, ...], Meta(min_length=1)]
     mention: str = ""
@@ -51,13 +51,13 @@ class StoredExample(Struct, rename="camel", kw_only=True):
     """An element of a file. Its sentences stay undecoded, since every tuple of a paragraph repeats them."""
 
     article: str = ""
-    entities: Annotated[list[Entity], Meta(min_length=ARITY, max_length=ARITY)]
+    entities: Annotated[list[TupleEntity], Meta(min_length=ARITY, max_length=ARITY)]
     relation_label: str = NO_RELATION
     sentences: Raw
 
 
 class TupleExample(NamedTuple):
-    entities: list[Entity]
+    entities: list[TupleEntity]
     paragraph: int
 
     @property
@@ -119,7 +119,7 @@ def _nodes(sentences: Raw) -> list[TokenNode]:
     return nodes
 
 
-def _check_indices(entities: Sequence[Entity], length: int) -> None:
+def _check_indices(entities: Sequence[TupleEntity], length: int) -> None:
     for entity in entities:
         if min(entity.indices) < 0 or max(entity.indices) >= length:
             raise ValueError(f"the indices of {entity.id} lie outside its {length} tokens")

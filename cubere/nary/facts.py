@@ -7,7 +7,7 @@ from itertools import permutations
 
 import numpy as np
 
-from cubere.nary.data import ARITY, Entity, Split
+from cubere.nary.data import ARITY, Split, TupleEntity
 from cubere.nary.paths import ShortestPaths
 from cubere.nary.sparse import Integers, Matrix, Ragged, number_of
 from cubere.nary.vocabulary import UNKNOWN
@@ -66,8 +66,8 @@ def decompose(split: Split, words: Sequence[str], relations: Sequence[str], *, w
     )
 
 
-def _by_paragraph(split: Split) -> Iterable[tuple[int, list[list[Entity]]]]:
-    grouped: list[list[list[Entity]]] = [[] for _ in split.paragraphs]
+def _by_paragraph(split: Split) -> Iterable[tuple[int, list[list[TupleEntity]]]]:
+    grouped: list[list[list[TupleEntity]]] = [[] for _ in split.paragraphs]
     for example in split.examples:
         grouped[example.paragraph].append(example.entities)
     return enumerate(grouped)

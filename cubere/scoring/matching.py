@@ -66,7 +66,7 @@ class Outcome(NamedTuple):
     missed: list[ScoredFact]
 
 
-class Match(NamedTuple):
+class MatchRule(NamedTuple):
     """A way to compare facts. Their labels must always be the same."""
 
     identify: Callable[[Written, Part], Hashable]
@@ -111,10 +111,10 @@ def wording(sentence: Written, part: Part) -> str:
 
 
 MATCHES = {
-    "spans": Match(lambda _, part: part),
-    "overlap": Match(lambda _, part: part, forgives_boundaries=True),
-    "words": Match(wording),
-    "entities": Match(lambda sentence, part: part if isinstance(part, str) else sentence.mentions(part)),
+    "spans": MatchRule(lambda _, part: part),
+    "overlap": MatchRule(lambda _, part: part, forgives_boundaries=True),
+    "words": MatchRule(wording),
+    "entities": MatchRule(lambda sentence, part: part if isinstance(part, str) else sentence.mentions(part)),
 }
 
 

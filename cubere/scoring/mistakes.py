@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from cubere.scoring.matching import Match, Part, ScoredFact, SentenceFacts, pair_up, share_a_token, wording
+from cubere.scoring.matching import MatchRule, Part, ScoredFact, SentenceFacts, pair_up, share_a_token, wording
 from cubere.storage.provenance import Written
 from cubere.text import Span
 
@@ -37,7 +37,7 @@ class Mistake(NamedTuple):
         return [claim for claim in (self.gold, self.predicted) if claim]
 
 
-def mistakes(case: SentenceFacts, match: Match) -> Iterator[Mistake]:
+def mistakes(case: SentenceFacts, match: MatchRule) -> Iterator[Mistake]:
     """Yield every false fact once, and every miss once."""
     _, false, missed = match.judge(case)
     kind = partial(_kind, case.sentence)

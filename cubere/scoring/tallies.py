@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cubere.data import CATEGORIES
-from cubere.scoring.matching import Match, SentenceFacts
+from cubere.scoring.matching import MatchRule, SentenceFacts
 
 Row = tuple[str, str | None]
 """A field of the scores, with a label if that field has a score for each."""
@@ -24,7 +24,7 @@ _COUNTED_AS = ((_CORRECT, _PREDICTED, _GOLD), (_PREDICTED,), (_GOLD,))  # the th
 class Tally:
     """What one set of predictions got right and wrong, in each sentence and for each row of the scores."""
 
-    def __init__(self, cases: Iterable[SentenceFacts], match: Match) -> None:
+    def __init__(self, cases: Iterable[SentenceFacts], match: MatchRule) -> None:
         self._rows: dict[Row, int] = {_FACT: 0, _TRIPLET: 1}
         ordered = sorted(cases, key=lambda case: case.sentence.tokens)  # so that a file's order changes no interval
         marks = [(number, cell) for number, case in enumerate(ordered) for cell in self._cells_of(case, match)]
@@ -52,7 +52,7 @@ class Tally:
         intervals = self._nested(rows, lambda row: _intervals(self._resampled[row] - other._resampled[row]))
         return differences | {"intervals": intervals}
 
-    def _cells_of(self, case: SentenceFacts, match: Match) -> Iterable[int]:
+    def _cells_of(self, case: SentenceFacts, match: MatchRule) -> Iterable[int]:
         for claims, counts in zip(match.judge(case), _COUNTED_AS, strict=True):
             for claim in claims:
                 category = ("by_category", CATEGORIES.get(claim.qualifier, "Other") if claim.qualifier else "Plain")

@@ -95,7 +95,8 @@ def annotate(
     store.folder.require_finished()
     upgrade(store.folder)
     given = {"annotators": annotators, "sentences": sentences, "seed": seed}
-    if stated := {name: value for name, value in given.items() if value is not None}:
+    stated = {name: value for name, value in given.items() if value is not None}
+    if stated:
         store.remember(store.read().options._replace(**stated))
 
     if refit or forget_refit:
@@ -154,7 +155,9 @@ def _serve(store: "JudgementLog", teach: int | None, host: str, port: int) -> "S
 def _export(path: Path, sample: "Sample", store: "JudgementLog", annotator: str | None, *, only_disputes: bool) -> None:
     from hyperred.annotation.exchange import export_questions, open_questions
 
-    questions = [each for each in open_questions(sample, store.read(), annotator) if each.dispute or not only_disputes]
+    questions = open_questions(sample, store.read(), annotator)
+    if only_disputes:
+        questions = [question for question in questions if question.dispute]
     if not questions:
         raise BuildError(
             "No dispute is left that this person can settle."

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from cubere.data import SPLITS
-from cubere.nary.data import NO_RELATION, Entity, StoredExample
+from cubere.nary.data import NO_RELATION, StoredExample, TupleEntity
 from hyperred_build.dataset.carried_over import copy_database
 from hyperred_build.engine import database
 from hyperred_build.engine.errors import NoFacts
@@ -68,7 +68,8 @@ def load_settings(
     inherited = {name: value for name, value in _last_settings(folder).items() if name not in given}
     stated = {name: value for name, value in given.items() if value != ""}
     settings, as_usual = NarySettings.load(**usual | inherited | stated), NarySettings.load(**usual)
-    if unusual := [name for name in inherited if getattr(settings, name) != getattr(as_usual, name)]:
+    unusual = [name for name in inherited if getattr(settings, name) != getattr(as_usual, name)]
+    if unusual:
         console.print(f"Inherited from {folder.root / NAME}: " + "; ".join(_shown(settings, name) for name in unusual))
     were_chosen = bool(relations) or settings.patterns != usual_patterns
     return settings.model_copy(update={"patterns_were_chosen": were_chosen})
@@ -97,9 +98,9 @@ def build_nary(settings: NarySettings, execute: Executor = run_here) -> NaryRepo
     try:
         with building.derived(NAME, settings, stages(settings), execute) as (run, aside):
             copy_database(run.folder, aside.database)
-            for ledger in run.tables.files.get("next_ledger", ()):
+            for assignments in run.tables.files.get("next_ledger", ()):
                 aside.splits.mkdir()
-                shutil.copyfile(ledger.path, aside.splits / "ledger.parquet")
+                shutil.copyfile(assignments.path, aside.splits / "ledger.parquet")
             report = _publish(run, aside, settings)
     except NoFacts:
         names = _relation_names(settings)
@@ -142,7 +143,7 @@ def _write_splits(graphs: Iterable[tuple[Any, ...]], paths: Mapping[str, Path]) 
             for example in examples:
                 record = StoredExample(
                     article=f"{document_id}#{paragraph}",
-                    entities=msgspec.json.decode(example["entities"], type=list[Entity]),
+                    entities=msgspec.json.decode(example["entities"], type=list[TupleEntity]),
                     relation_label=example["relation"],
                     sentences=msgspec.Raw(sentences),
                 )

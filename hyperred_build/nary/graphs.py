@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from cubere.nary.data import Arc, Entity, ParsedSentence, TokenNode
+from cubere.nary.data import Arc, ParsedSentence, TokenNode, TupleEntity
 from cubere.text import token_spans
 from hyperred_build.engine.errors import BuildError
 
@@ -27,14 +27,16 @@ class DocumentGraph(NamedTuple):
     sentences: list[ParsedSentence]
     mentions: dict[str, list[ParsedMention]]  # by item
 
-    def entities(self, item_ids: Sequence[str]) -> list[Entity]:
+    def entities(self, item_ids: Sequence[str]) -> list[TupleEntity]:
         """Return a tuple's entities. Words that could name two of them count for one that has no other mention."""
         entities = []
         for item_id in item_ids:
             taken = {index for other in item_ids if other != item_id for index in _indices(self.mentions[other])}
             mentions = [mention for mention in self.mentions[item_id] if taken.isdisjoint(mention.indices)]
             mentions = mentions or self.mentions[item_id]
-            entities.append(Entity(item_id, _indices(mentions), max((mention.text for mention in mentions), key=len)))
+            entities.append(
+                TupleEntity(item_id, _indices(mentions), max((mention.text for mention in mentions), key=len))
+            )
         return entities
 
 

@@ -30,7 +30,9 @@ drawn AS (
 ),
 mentioned AS (
     -- Words that are both a year and a number are taken for the year.
-    SELECT sentence_id, list(([start, stop], kind, value) ORDER BY kind <> 'time', source = 'loose', kind, value) AS mentions
+    SELECT
+        sentence_id,
+        list(([start, stop], kind, value) ORDER BY kind <> 'time', source = 'loose', kind, value) AS mentions
     FROM mentions SEMI JOIN (FROM asked SEMI JOIN drawn USING (unit)) USING (sentence_id)
     GROUP BY sentence_id
 )

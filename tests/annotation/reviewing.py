@@ -1,7 +1,7 @@
 """A world with something to mend, and a reviewer who needs no browser."""
 
 from cubere.text import token_spans
-from hyperred.annotation.desk import Reviewer
+from hyperred.annotation.reviewer_view import Reviewer
 from hyperred.annotation.sample import draw
 from hyperred.annotation.views import NewFact, Work
 from tests.world import AWARD, END, FEMALE, OFFICE, START, WHEN

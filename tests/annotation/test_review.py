@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from hyperred.annotation.desk import Reviewer
 from hyperred.annotation.review import Review
+from hyperred.annotation.reviewer_view import Reviewer
 from hyperred.annotation.views import NewFact, Work
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.records.judgements import LABELS, Options, Reading

@@ -8,7 +8,7 @@ import torch
 
 from cubere.catalogue import NARY_MODELS
 from cubere.errors import CubeREError
-from cubere.nary.data import Arc, Entity, Split, TokenNode, TupleExample
+from cubere.nary.data import Arc, Split, TokenNode, TupleEntity, TupleExample
 from cubere.nary.models.ranker import Ranker
 from tests.devices import ONE_CPU
 from tests.nary.training import fitted, mean_precision, trainer_for
@@ -27,7 +27,7 @@ def tangled():
         split.paragraphs.append([TokenNode(index=at, label="", lemma=lemmas[at], arcs=arcs[at]) for at in range(size)])
         for _ in range(2):
             entities = [
-                Entity(name, tuple(rng.sample(range(size), rng.randint(1, 2)))) for name in rng.sample("pqr", 3)
+                TupleEntity(name, tuple(rng.sample(range(size), rng.randint(1, 2)))) for name in rng.sample("pqr", 3)
             ]
             split.examples.append(example := TupleExample(entities, number))
             split.labels.setdefault(example.ids, ["One", "Two", "N/A"][len(split.labels) % 3])

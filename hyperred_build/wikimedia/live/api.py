@@ -64,7 +64,7 @@ class _Revision(Struct):
     slots: dict[str, _Slot] = {}
 
 
-class _Page(Struct):
+class _ApiPage(Struct):
     title: str = ""
     ns: int = ARTICLES
     pageid: int = 0
@@ -84,7 +84,7 @@ class _Site(Struct):
 
 class _Query(Struct):
     general: _Site = field(default_factory=_Site)
-    pages: list[_Page] = []
+    pages: list[_ApiPage] = []
     normalized: list[_Move] = []
     redirects: list[_Move] = []
     categorymembers: list[CategoryMember] = []
@@ -171,9 +171,9 @@ class Api:
             answers |= self.entities(left_out, props=props, by_title=by_title)
         return {key: answers.get(key, Answer()) for key in keys}
 
-    def _pages(self, titles: Sequence[str], **parameters: str) -> tuple[dict[str, _Page], dict[str, list[str]]]:
+    def _pages(self, titles: Sequence[str], **parameters: str) -> tuple[dict[str, _ApiPage], dict[str, list[str]]]:
         """Return the pages by title, and for each title asked, its normal form followed by its redirects' targets."""
-        pages: dict[str, _Page] = {}
+        pages: dict[str, _ApiPage] = {}
         normal: dict[str, str] = {}
         targets: dict[str, str] = {}
         continuation: dict[str, Any] = {}

@@ -89,10 +89,10 @@ class Fetch(Stage[Wanted]):
         console.print(f"{'':<22}requests: {sent}")
 
     def _write_dumps(self, wanted: Wanted, wikis: "Wikis", output: Output) -> None:
-        from hyperred_build.wikimedia.live.gathering import Excerpt
+        from hyperred_build.wikimedia.live.gathering import WikiExcerpt
 
         folder, counts = output.folder, output.counts
-        excerpt = Excerpt(wikis, counts, plain_facts=self.settings.plain_facts)
+        excerpt = WikiExcerpt(wikis, counts, plain_facts=self.settings.plain_facts)
         titles = _without_list_numbers(wanted.titles[: self.settings.limit], wikis)
         excerpt.add_articles(titles, wanted.categories, self.settings.depth, self.settings.limit)
         _list_not_found(excerpt.not_found, folder)

@@ -21,7 +21,7 @@ from hyperred_build.records.documents import KnownItem
 from hyperred_build.records.rows import Edge, Item, LiteralEdge, Page, Statement
 from hyperred_build.records.titles import without_disambiguator
 from hyperred_build.wikimedia.live.api import ARTICLES, CATEGORIES, Article, Listing, is_title
-from hyperred_build.wikimedia.live.wikis import Lookup, Wikis
+from hyperred_build.wikimedia.live.wikis import ApiLookup, Wikis
 from hyperred_build.wikimedia.wikidata.entities import decode_entity, entity_rows
 from hyperred_build.wikimedia.wikipedia.pages import RawPage, page_row
 from hyperred_build.wikimedia.wikipedia.wikitext.templates import Templates
@@ -30,14 +30,14 @@ _ENTITY_ID = re.compile(r"[QP][1-9]\d{0,9}")  # one malformed id would fail its 
 _ITEM_IN_JSON = re.compile(rb'(?<="id":")Q\d+(?=")')
 
 
-class _Held(NamedTuple):
+class _StoreKey(NamedTuple):
     """Where the store has an entity."""
 
     kind: str
     key: str
 
 
-class Excerpt:
+class WikiExcerpt:
     """The pages and entities that alignment needs. Entities stay in the store until they are written."""
 
     def __init__(self, wikis: Wikis, counts: Counts, *, plain_facts: bool = False) -> None:
@@ -47,7 +47,7 @@ class Excerpt:
         self.articles: dict[str, RawPage] = {}
         self.not_found: list[str] = []
         self.redirects: dict[str, str] = {}
-        self.entities: dict[str, _Held] = {}
+        self.entities: dict[str, _StoreKey] = {}
         self._properties: set[str] = set()
         self._merged: dict[bytes, bytes] = {}  # ids that redirect
 
@@ -72,7 +72,8 @@ class Excerpt:
         titles = set(self.articles)
         for raw in self.articles.values():
             with suppress(Skip):  # the stage that reads the dump counts it
-                if isinstance(page := page_row(raw, "", Counts(), templates, is_whole=is_whole), Page):
+                page = page_row(raw, "", Counts(), templates, is_whole=is_whole)
+                if isinstance(page, Page):
                     texts[raw.title] = page.text
                     titles.update(link.title for link in page.links if is_title(link.title))
         return texts, titles
@@ -109,8 +110,8 @@ class Excerpt:
 
     def wikidata_dump(self) -> Iterator[bytes]:
         """Yield an entity a line. A statement that names a merged item is made to name what it was merged into."""
-        for _, held in sorted(self.entities.items()):
-            body = self.wikis.store.body(*held)
+        for _, stored in sorted(self.entities.items()):
+            body = self.wikis.store.body(stored.kind, stored.key)
             yield _ITEM_IN_JSON.sub(lambda match: self._merged.get(match[0], match[0]), body) + b"\n"
 
     def _candidates(self, titles: Sequence[str], categories: Sequence[str], depth: int) -> Iterator[str]:
@@ -140,7 +141,7 @@ class Excerpt:
             for title, _, rows in self._add(self.wikis.items_by_title, titles)
         }
 
-    def _add_by_id(self, lookup: Lookup, ids: Iterable[str]) -> dict[str, Item]:
+    def _add_by_id(self, lookup: ApiLookup, ids: Iterable[str]) -> dict[str, Item]:
         """Return the items by the id that was asked for."""
         items: dict[str, Item] = {}
         for asked, entity_id, rows in self._add(lookup, filter(_ENTITY_ID.fullmatch, ids)):
@@ -149,7 +150,7 @@ class Excerpt:
                 self._merged[asked.encode()] = entity_id.encode()
         return items
 
-    def _add(self, lookup: Lookup, keys: Iterable[str]) -> Iterator[tuple[str, str, Sequence[object]]]:
+    def _add(self, lookup: ApiLookup, keys: Iterable[str]) -> Iterator[tuple[str, str, Sequence[object]]]:
         """Add the entities that the keys lead to, and yield the key, the id and the rows of each."""
         for key, body in self.wikis.answers(lookup, keys):
             if not body:
@@ -162,11 +163,11 @@ class Excerpt:
                 self.counts.dropped["malformed entity"] += 1
                 continue
             if lookup is not self.wikis.names or entity.id not in self.entities:
-                self.entities[entity.id] = _Held(lookup.kind, key)
+                self.entities[entity.id] = _StoreKey(lookup.kind, key)
             rows = list(entity_rows(entity, Counter()))
-            self._properties.update(
-                *((row.relation_id, row.qualifier_id) for row in rows if isinstance(row, Statement))
-            )
+            for row in rows:
+                if isinstance(row, Statement):
+                    self._properties.update((row.relation_id, row.qualifier_id))
             if self.plain_facts:
                 self._properties.update(row.relation_id for row in rows if isinstance(row, Edge | LiteralEdge))
             yield key, entity.id, rows
@@ -188,7 +189,8 @@ def category_articles(wikis: Wikis, category: str, depth: int) -> Iterator[str]:
                     yield member.title
                 elif member.ns == CATEGORIES and member.title not in seen:
                     seen.add(member.title)
-                    queue += [(member.title, level + 1)] if level < depth else []
+                    if level < depth:
+                        queue.append((member.title, level + 1))
             continuation = listing.continuation or None
     if not has_articles and len(seen) > 1:
         raise BuildError(f"{category} has only subcategories at --depth {depth}. Try --depth {depth + 1}.")
@@ -205,7 +207,7 @@ def _named_items(rows: Iterable[object]) -> Iterator[str]:
 
 
 def _may_be_named(items: Iterable[Item], text: str) -> Iterator[Item]:
-    """Be more lenient than the linker: it is enough for all of a name's words to occur, or one that tells."""
+    """Yield the items that a text may name. It is enough that all of a name's words occur, or a distinctive one."""
     words, roots = _words(text), roots_of(text)
     for item in items:
         names = filter(None, [item.name, item.title and without_disambiguator(item.title), *item.aliases])

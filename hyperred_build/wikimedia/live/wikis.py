@@ -23,7 +23,7 @@ Ask = Callable[[Sequence[str]], dict[str, Answer]]
 _LOG_INTERVAL = 20
 
 
-class Lookup(NamedTuple):
+class ApiLookup(NamedTuple):
     kind: str  # its name in the store, and in the progress shown
     ask: Ask
     ask_revisions: Ask | None = None  # a cheaper call, which tells whether an answer still holds
@@ -34,22 +34,22 @@ class Wikis:
         self, wikipedia: Api, wikidata: Api, store: AnswerStore, *, refresh: bool, whole_articles: bool
     ) -> None:
         by_id, by_title = wikidata.entities, partial(wikidata.entities, by_title=True)
-        self.listings = Lookup("category listings", wikipedia.listings)
+        self.listings = ApiLookup("category listings", wikipedia.listings)
         kind, text = ("whole articles", WHOLE_PAGE) if whole_articles else ("introductions", INTRODUCTION)
-        self.articles = Lookup(
+        self.articles = ApiLookup(
             kind, partial(wikipedia.articles, asking=text), partial(wikipedia.articles, asking=PAGE_REVISION)
         )
-        self.redirects = Lookup("redirects", wikipedia.redirects)
-        self.items_by_title = Lookup(
+        self.redirects = ApiLookup("redirects", wikipedia.redirects)
+        self.items_by_title = ApiLookup(
             "items by title", partial(by_title, props=EVERYTHING), partial(by_title, props=REVISION)
         )
-        self.items = Lookup("items by id", partial(by_id, props=EVERYTHING), partial(by_id, props=REVISION))
-        self.names = Lookup("names", partial(by_id, props=NAMES), partial(by_id, props=REVISION))
+        self.items = ApiLookup("items by id", partial(by_id, props=EVERYTHING), partial(by_id, props=REVISION))
+        self.names = ApiLookup("names", partial(by_id, props=NAMES), partial(by_id, props=REVISION))
         self.store = store
         self._refresh = refresh
         self._current: set[tuple[str, str]] = set()  # what this run has fetched or checked
 
-    def answers(self, lookup: Lookup, keys: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    def answers(self, lookup: ApiLookup, keys: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         """Yield each distinct key, in order, with its answer's body."""
         ordered = sorted(set(keys))
         unchecked = [key for key in ordered if (lookup.kind, key) not in self._current]
@@ -63,7 +63,7 @@ class Wikis:
         return ((key, self.store.body(lookup.kind, key)) for key in ordered)
 
 
-def _changed(lookup: Lookup, stored: dict[str, int]) -> list[str]:
+def _changed(lookup: ApiLookup, stored: dict[str, int]) -> list[str]:
     """Return the keys with a new revision, or all of them if only asking again can tell."""
     if lookup.ask_revisions is None:
         return list(stored)

@@ -34,18 +34,18 @@ _TIME = re.compile(r"([+-]?\d{1,16})-(\d\d)-(\d\d)T")
 _CENTURY, _DECADE, _YEAR, _MONTH, _DAY = range(7, 12)
 
 
-class _Term(Struct, gc=False):
+class _TermText(Struct, gc=False):
     value: str
 
 
 class _Terms(Struct, gc=False):
-    en: _Term | None = None
-    mul: _Term | None = None
+    en: _TermText | None = None
+    mul: _TermText | None = None
 
 
 class _Aliases(Struct, gc=False):
-    en: list[_Term] = []
-    mul: list[_Term] = []
+    en: list[_TermText] = []
+    mul: list[_TermText] = []
 
 
 class _Sitelink(Struct, gc=False):

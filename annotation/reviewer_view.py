@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cubere.text import token_spans
 from hyperred.annotation.sample import Sample
-from hyperred.annotation.tasks import Sentence, Task
+from hyperred.annotation.tasks import SampledSentence, Task
 from hyperred.annotation.views import FactView, SentenceView
 from hyperred_build.records.judgements import Judgement, Outcome, Record, Subject
 
@@ -14,7 +14,7 @@ class Reviewer(NamedTuple):
     adjudicates: bool = False
 
 
-class Desk:
+class ReviewerView:
     """The review as one person finds it at one moment."""
 
     def __init__(self, sample: Sample, record: Record, reviewer: Reviewer) -> None:
@@ -30,7 +30,7 @@ class Desk:
         reading = self.readings.get(line)
         return reading.note if reading and reading.outcome == "flagged" else None
 
-    def outcome(self, sentence: Sentence) -> Outcome | None:
+    def outcome(self, sentence: SampledSentence) -> Outcome | None:
         reading = self.readings.get(sentence.line)
         return reading.outcome if reading else None
 
@@ -51,7 +51,7 @@ class Desk:
         given = case.given_by(name)
         return given is not None and (given.is_final or given.adjudicates)
 
-    def wanted(self, sentence: Sentence) -> int:
+    def wanted(self, sentence: SampledSentence) -> int:
         """Count the people that a sentence still needs, if this person can be one of them."""
         name = self.reviewer.name
         open_tasks = [task for task in sentence.tasks if not self.own(task.subject)]
@@ -63,13 +63,13 @@ class Desk:
             lacking.append(self.record.options.annotators - self.record.confirmations(sentence.line))
         return max([0, *lacking])
 
-    def shown(self, sentence: Sentence) -> list[Task]:
+    def shown(self, sentence: SampledSentence) -> list[Task]:
         """Return the facts to show. What others added would give their answers away, so it waits for a second look."""
         if self.reviewer.adjudicates or self.outcome(sentence) == "complete":
             return list(sentence.tasks)
         return [task for task in sentence.tasks if not task.is_added or self.own(task.subject)]
 
-    def view(self, sentence: Sentence) -> SentenceView:
+    def sentence_view(self, sentence: SampledSentence) -> SentenceView:
         tokens = []
         reached = 0
         for start, stop in token_spans(sentence.text):

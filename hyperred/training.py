@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from typing import Any
 
 from cubere.catalogue import MODELS, PAPER_ENCODERS, choose_encoder
+from cubere.console import warn
 from cubere.errors import require_training_extra
 from hyperred_build.dataset.carried_over import unused_path
 from hyperred_build.dataset.publish import write_report
 from hyperred_build.dataset.report import Report
 from hyperred_build.engine.errors import BuildError, NoFacts
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.progress import warn
 from hyperred_build.pipeline.building import held
 from hyperred_build.settings import Settings, Training
 

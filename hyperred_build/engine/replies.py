@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from cubere.console import console
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.progress import console
 from hyperred_build.engine.store import Answer, AnswerStore, open_store
 
 FORMAT_VERSION = 2

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from cubere.console import console
 from hyperred_build.engine import database
 from hyperred_build.engine.errors import NoFacts
 from hyperred_build.engine.executors import Executor
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.progress import console
 from hyperred_build.nary.definitions import SHIPPED, Pattern, read_patterns, written_id
 from hyperred_build.nary.stages import NarySettings, finding
 from hyperred_build.pipeline import building

@@ -7,13 +7,13 @@ from typing import Any
 import duckdb
 import msgspec
 
+from cubere.console import console, warn
 from hyperred_build.dataset.publish import publish
 from hyperred_build.dataset.recipe.toml import recipe_of
 from hyperred_build.dataset.report import Report, where_facts_were_lost
 from hyperred_build.engine.errors import BuildError, NoFacts, Unavailable
 from hyperred_build.engine.executors import Executor, run_here
 from hyperred_build.engine.folder import BuildFolder, Derived, Description
-from hyperred_build.engine.progress import console, warn
 from hyperred_build.engine.run import Run
 from hyperred_build.engine.stage import Stage
 from hyperred_build.pipeline import assembly, ingredients, migrations, remembered_splits

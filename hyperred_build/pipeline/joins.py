@@ -7,10 +7,10 @@ from typing import NamedTuple
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from cubere.console import warn
 from hyperred_build.engine.database import sql
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.manifest import Counts, ShardRecord
-from hyperred_build.engine.progress import warn
 from hyperred_build.engine.stage import Output, SqlStage
 from hyperred_build.engine.tables import Tables, arrow_table, schema_of, table_of
 from hyperred_build.english.units import MUST_BE_WRITTEN, ONE

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import msgspec
 import pyarrow.parquet as pq
 
+from cubere.console import warn
 from cubere.reading import BY_ENDING, LIBRARIES, read_document
 from cubere.reading.blocks import Unreadable
 from cubere.reading.prose import Prose
 from hyperred_build.engine.errors import BEYOND_THE_LIMIT, BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts, ShardRecord
-from hyperred_build.engine.progress import warn
 from hyperred_build.engine.stage import Output
 from hyperred_build.engine.tables import Tables
 from hyperred_build.own.documents.files import (

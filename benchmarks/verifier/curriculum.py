@@ -19,7 +19,7 @@ from hyperred_build.verifier.reader.claims import claim_of
 from hyperred_build.verifier.reader.last_layer import Example, Verdict
 
 DOMAINS = ("finance", "medicine")
-"""Those that the reference data has real passages of, and that the first epoch leaves out."""
+"""Those that the reference data has real passages of, and that the first epochs leave out."""
 
 _SPOILT: dict[str, Verdict] = {
     "head": "invalid triplet",

@@ -1,7 +1,7 @@
 """The reader in torch, for fitting: the base model, frozen, with an adapter on each linear layer and a new last layer.
 
-transformers scores all 512 relative positions for every piece. This scores only those that a batch has, which makes
-training on a CPU about twice as fast. A test holds the two to the same output.
+transformers scores all 512 relative positions for every piece. This scores only those that a batch has, which saves
+time on a CPU. A test holds the two to the same output.
 """
 
 import math
@@ -92,7 +92,7 @@ class Network(nn.Module):
 
     def pooled(self, ids, lengths):
         length = ids.shape[1]
-        is_padding = torch.arange(length, device=ids.device) >= lengths[:, None]
+        is_padding = torch.arange(length) >= lengths[:, None]
         padding = (is_padding[:, None, :] * -1e4).to(self.layers[0].query.weight.dtype)
         positions = self.positions[position_rows(np.arange(1 - length, length))]
         states = self.norm(self.embeddings[ids])
@@ -106,11 +106,11 @@ class Network(nn.Module):
 
     def fitted_weights(self):
         """Return what the project keeps, under the base model's names. A layer's weight gains `up @ down`."""
-        weights = {"last_layer": self.last_layer.detach().cpu().numpy()}
+        weights = {"last_layer": self.last_layer.detach().numpy()}
         for layer in self.modules():
             if isinstance(layer, Adapted):
-                weights[f"{layer.name}.down"] = layer.down.detach().half().cpu().numpy()
-                weights[f"{layer.name}.up"] = (layer.up.detach() * _SCALE).half().cpu().numpy()
+                weights[f"{layer.name}.down"] = layer.down.detach().half().numpy()
+                weights[f"{layer.name}.up"] = (layer.up.detach() * _SCALE).half().numpy()
         return weights
 
 

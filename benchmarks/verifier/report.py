@@ -1,5 +1,6 @@
 """The verifiers' figures, as docs/quality.md and docs/verification.md give them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,9 +9,14 @@ from benchmarks.verifier.builds import THRESHOLD
 from benchmarks.verifier.curriculum import DOMAINS, Curriculum
 from benchmarks.verifier.passages import PassageFact, built_passages
 from benchmarks.verifier.splits import Split
+from benchmarks.verifier.written import read_sentences
 from hyperred_build.verifier.facts import Verifier
 from hyperred_build.verifier.learned import LearnedVerifier
 from hyperred_build.verifier.linear import QuickVerifier
+from hyperred_build.verifier.reader.claims import Claim
+from hyperred_build.verifier.reader.last_layer import shipped_layer
+
+NEAR_MISSES = Path(__file__).with_name("near_misses.txt")
 
 
 def print_figures(curriculum: Curriculum, split: Split, work: Path) -> None:
@@ -18,6 +24,26 @@ def print_figures(curriculum: Curriculum, split: Split, work: Path) -> None:
     passages = list(built_passages(curriculum.data, split, work / "passages"))
     for name, verifier in {"learned": LearnedVerifier(), "quick": QuickVerifier()}.items():
         print_passages(f"Other text, {name}", verifier, passages)
+    if split == "held out":
+        _print_near_misses()
+
+
+def _print_near_misses() -> None:
+    """Each sentence has one fact, which is the listed one whether or not it is stated."""
+    sentences, claims = read_sentences(NEAR_MISSES), []
+    for sentence in sentences:
+        ((head, relation, tail, ((qualifier, value),), _),) = sentence.stated + sentence.unstated
+        head, tail, value = (sentence.terms[span_id] for span_id in (head, tail, value))
+        claims.append(Claim(sentence.tokens, head, relation.labels[0], tail, qualifier.labels[0], value))
+    scores = [shipped_layer().assess(encoding).score for encoding in LearnedVerifier().encode(claims)]
+    count = Counter(
+        (bool(sentence.stated), score >= THRESHOLD) for sentence, score in zip(sentences, scores, strict=True)
+    )
+    lines = [
+        f"{name} kept: {figures.share(count[side, True], count[side, False])}"
+        for name, side in (("true", True), ("false", False))
+    ]
+    _print("Near misses", lines)
 
 
 def print_passages(title: str, verifier: Verifier, facts: list[PassageFact]) -> None:

@@ -45,8 +45,8 @@ def parse(content: bytes) -> Parsed:
 
 def parse_markup(markup: Traced) -> Parsed:
     page = _Page(markup)
-    page.feed(markup.text.replace("&", _AMPERSAND))
-    page.close()
+    # It is not closed: a browser too drops a tag or a comment that never ends, and `close` takes quadratic time there.
+    page.feed(markup.text.replace("&", _AMPERSAND) + "<hr>")
     page.end_block()
     return Parsed(page.blocks, page.fields)
 

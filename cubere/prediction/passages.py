@@ -9,6 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from cubere.console import warn
 from cubere.data import JSON_LINES, Fact, Sentence, field, read_lines, tokens_of
 from cubere.errors import CubeREError
 from cubere.reading import BY_ENDING, read_document, read_text
@@ -134,7 +135,8 @@ def _read_file(path: Path) -> Prose:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise CubeREError(f"{path}, line {line}: not UTF-8; save the file as UTF-8") from None
     except Unreadable as reason:
-        raise CubeREError(f"{path}: {reason}") from None
+        warn(f"Passing over {path} as '{reason}'.")
+        return read_text("")
 
 
 def _passages(prose: Prose) -> Iterator[Passage]:

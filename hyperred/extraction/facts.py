@@ -67,7 +67,7 @@ def conflict(fact: AnyFact, stated: Sequence[AnyFact]) -> str | None:
 
 
 def _is_anothers(fact: Fact, facts: Sequence[Fact]) -> bool:
-    """In "A from 1950 and B from 1960", B has a start of its own, so the one that it shares with A is A's."""
+    """Return whether the value is another tail's. In "A from 1950 and B from 1960", B has a start of its own."""
     labels = fact.head.value, fact.relation, fact.qualifier
     alike = [other for other in facts if (other.head.value, other.relation, other.qualifier) == labels]
     claims = Counter(other.value.start for other in alike)

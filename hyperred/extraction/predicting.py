@@ -69,7 +69,8 @@ def _sentences(inputs: Tables, output: Output) -> Iterator[tuple[str, int, list[
     for document, _ in read_documents(inputs):
         output.counts.read.update(documents=1, sentences=len(document.sentences))
         for start, stop in document.sentences:
-            if len(tokens := TOKEN.findall(document.text, start, stop)) <= MAX_SENTENCE_TOKENS:
+            tokens = TOKEN.findall(document.text, start, stop)
+            if len(tokens) <= MAX_SENTENCE_TOKENS:
                 yield document.id, start, tokens
             else:
                 output.counts.dropped[f"sentence of more than {MAX_SENTENCE_TOKENS} tokens"] += 1

@@ -12,6 +12,7 @@ from hyperred.parameters import Extracting
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.own.documents.files import document_files
+from hyperred_build.own.graph.files import graph_files, is_a_description
 from hyperred_build.pipeline import migrations
 from hyperred_build.settings import Settings, Tagging
 
@@ -32,7 +33,7 @@ class Request:
         try:
             asked = Extracting(**{name: given.pop(name) for name in Extracting.model_fields if name in given})
         except ValidationError as error:
-            raise BuildError("; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())) from None
+            raise BuildError("; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())) from None
         if not (asked.input or asked.build):
             raise BuildError("Name documents with --input, or a build with --build to read its own.")
         built = _settings_of(BuildFolder(asked.build)) if asked.build else None
@@ -57,8 +58,8 @@ class Request:
             raise BuildError(f"{'--new' if asked.new else 'QuickStatements'} needs a graph. Name a build with --build.")
         if BuildFolder(self.settings.folder).is_finished():
             raise BuildError(f"--work takes a folder of its own, and {self.settings.folder} holds a build.")
-        inputs = list(asked.input)
-        if built := self.built:
+        inputs, built = list(asked.input), self.built
+        if built:
             inputs += (
                 *built.documents,
                 *built.graph,
@@ -75,13 +76,14 @@ class Request:
         for path, option in outputs.items():
             if path.exists() and not path.is_file():
                 raise BuildError(f"{option} takes the name of a file, which {path} is not.")
-            if path.exists() and any(path.samefile(file) for each in inputs for file in _files_of(each)):
+            if path.exists() and any(path.samefile(file) for named in inputs for file in _files_of(named)):
                 raise BuildError(f"{path} is an input, and would be replaced. Choose another {option}.")
-            if kept := next((each for each in self._kept() if path.resolve().is_relative_to(each.resolve())), None):
-                raise BuildError(f"{path} would lie in or replace {kept}. Choose another {option}.")
+            for kept in self._kept():
+                if path.resolve().is_relative_to(kept.resolve()):
+                    raise BuildError(f"{path} would lie in or replace {kept}. Choose another {option}.")
 
     def _kept(self) -> list[Path]:
-        """What no output may join: a later run would read it, or clear it away."""
+        """Return what no output may join: a later run would read it, or clear it away."""
         kept = [*self.asked.input, self.asked.model, self.settings.folder]
         if self.asked.build:
             build = BuildFolder(self.asked.build)
@@ -97,10 +99,15 @@ def _plain(value: object) -> object:
 
 
 def _files_of(location: Path) -> list[Path]:
+    """Return the files that an input stands for, as far as they still exist."""
+    if not location.exists():
+        return []
     try:
-        return document_files(location) if location.exists() else []
-    except BuildError:  # a folder of dumps
-        return list(location.iterdir())
+        if is_a_description(location):
+            return [location, *(table.path for table in graph_files([location]) if table.path.exists())]
+        return document_files(location)
+    except BuildError:  # a folder of dumps, or a description that has since been spoilt
+        return list(location.iterdir()) if location.is_dir() else [location]
 
 
 def _settings_of(build: BuildFolder) -> Settings:

@@ -98,12 +98,13 @@ class Resolve(TableStage):
     def _tagged(
         self, documents: Sequence[Document], inputs: Tables, context: Context
     ) -> Iterator[tuple[Document, list[Mention]]]:
-        """As in a build, a name in other words is too doubtful for a pronoun to rest on."""
+        """Yield each document with its mentions. As in a build, no pronoun rests on a fuzzy match."""
         by_id = {document.id: document for document in documents}
         certain: dict[str, list[Mention]] = defaultdict(list)
         fuzzy: dict[str, list[Mention]] = defaultdict(list)
         for link in inputs.rows("links"):
-            if not (document := by_id.get(link["document_id"])):
+            document = by_id.get(link["document_id"])
+            if not document:
                 continue  # the model found nothing in it
             name = Mention(
                 link["start"], link["stop"], "item", link["item_id"], link["source"], None, link["closeness"]
@@ -111,8 +112,9 @@ class Resolve(TableStage):
             name = _doubting_categories(name, document)
             (fuzzy if name.source == FUZZY else certain)[document.id].append(name)
         widened = [with_unlinked(document, certain[document.id]) for document in documents]
-        referring = self.coreference.resolve([each for each, _ in widened], [names for _, names in widened], context)
-        for (document, names), pronouns in zip(widened, referring, strict=True):
+        documents, named = [document for document, _ in widened], [names for _, names in widened]
+        referring = self.coreference.resolve(documents, named, context)
+        for document, names, pronouns in zip(documents, named, referring, strict=True):
             yield document, [*names, *fuzzy[document.id], *pronouns, *find_literals(document)]
 
     def _statements(

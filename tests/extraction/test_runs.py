@@ -30,6 +30,16 @@ def test_other_weights_are_not_taken_for_the_same(extract, model, tmp_path):
     assert not extract([TEXT], work=tmp_path / "work")
 
 
+def test_no_output_replaces_a_table_that_the_graph_describes(extract, tmp_path):
+    (tmp_path / "ada.txt").write_text(TEXT)
+    (tmp_path / "prizes.csv").write_text("person,prize,year\nAda Vey,Heron Medal,1960\n")
+    described = '[[table]]\nfile = "prizes.csv"\nhead = "person"\nrelation = "award received"\ntail = "prize"\n'
+    (tmp_path / "tables.toml").write_text(described)
+    own = build(documents=tmp_path / "ada.txt", graph=tmp_path / "tables.toml", out=tmp_path / "own", min_count=1)
+    with pytest.raises(hyperred.Error, match="is an input"):
+        extract([TEXT], FACT, build=own.out, out="prizes.csv")
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [

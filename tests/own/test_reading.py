@@ -129,3 +129,16 @@ def test_a_docx_that_expands_without_bound_is_not_unpacked():
         archive.writestr("word/document.xml", b" " * 30_000_000)
     with pytest.raises(Unreadable, match="over limit"):
         read_document(file.getvalue(), ".docx")
+
+
+@pytest.mark.parametrize("unended", ["<a ", "<!--", "<![x "])
+def test_a_page_that_breaks_off_in_a_tag_is_read_quickly(unended):
+    started = time.process_time()
+    assert read_document(f"<p>Ada left.</p>{unended * 30_000}".encode(), ".html").text == "Ada left."
+    assert time.process_time() - started < 2
+
+
+def test_prediction_names_a_damaged_file_and_goes_on(tmp_path, capsys):
+    (path := tmp_path / "a.pdf").write_bytes(b"%PDF")
+    assert not list(read_passages(path))
+    assert "a.pdf as 'PDF that is damaged" in capsys.readouterr().err

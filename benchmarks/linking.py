@@ -19,7 +19,7 @@ from typing import Any
 
 from hyperred_build.engine.errors import Skip
 from hyperred_build.mentions.names.linker import added_to, link_names
-from hyperred_build.mentions.references.pronouns import resolve_pronouns
+from hyperred_build.mentions.references.rules import resolve
 from hyperred_build.mentions.services.chains import Chains, chained_pronouns, filled_in, tokenised
 from hyperred_build.mentions.services.corenlp import CoreNLP
 from hyperred_build.records.documents import Document, EditorLink, KnownItem, Mention
@@ -165,7 +165,7 @@ def main() -> None:
     report("the editors' links alone", judge_names, lambda _, names: (name for name in names if name.source == "link"))
     report("spotlight", judge_names, lambda each, names: added_to(names, each.spotlight, each.article, Counter()))
     report("spotlight-only", judge_names, lambda each, _: each.spotlight)
-    report("rules", judge_pronouns, lambda each, names: resolve_pronouns(each.article, names), time.process_time)
+    report("rules", judge_pronouns, lambda each, names: resolve(each.article, names), time.process_time)
     if arguments.corenlp_url:
         server = CoreNLP(arguments.corenlp_url, at_once=1)
         server.prepare()
@@ -178,11 +178,15 @@ def main() -> None:
                 print(f"CoreNLP failed on {text[:40]!r}: {reason}")
                 return []
 
-        def through(resolve: Callable[[Document, list[Mention], Chains, str], Iterable[Mention]]) -> Tagger:
-            return lambda each, names: resolve(each.article, names, chains(tokenised(each.article)), "corenlp")
+        def alone(example: Example, names: list[Mention]) -> Iterable[Mention]:
+            return chained_pronouns(example.article, names, chains(tokenised(example.article)), "corenlp")
 
-        report("corenlp-only", judge_pronouns, through(chained_pronouns), time.monotonic)
-        report("corenlp", judge_pronouns, through(filled_in))
+        def after_the_rules(example: Example, names: list[Mention]) -> Iterable[Mention]:
+            article = example.article
+            return filled_in(article, names, chains(tokenised(article)), "corenlp", resolve(article, names))
+
+        report("corenlp-only", judge_pronouns, alone, time.monotonic)
+        report("corenlp", judge_pronouns, after_the_rules)
 
 
 if __name__ == "__main__":

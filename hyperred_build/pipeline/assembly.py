@@ -7,8 +7,7 @@ from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.stage import Stage
 from hyperred_build.mentions.names.gazetteer import Gazetteer
 from hyperred_build.mentions.names.linker import NameLinker
-from hyperred_build.mentions.references.pronouns import NoCoreference, Rules
-from hyperred_build.mentions.references.topics import Topics
+from hyperred_build.mentions.references.rules import NoCoreference, Rules
 from hyperred_build.mentions.services.chains import ModelCoreference
 from hyperred_build.mentions.services.corenlp import CoreNLP
 from hyperred_build.mentions.services.neural import Stanza
@@ -86,13 +85,13 @@ def coreference(settings: Settings) -> Coreference:
     if isinstance(settings.coref, OwnClass):
         return OwnCoreference(settings.coref)
     name, _, only = settings.coref.partition("-")
-    rules = None if only or name == "none" else Topics() if settings.documents else Rules()
+    rules = NoCoreference() if only or name == "none" else Rules()
     match name:
         case "corenlp":
             return ModelCoreference(CoreNLP(settings.corenlp_url, settings.service_requests), rules)
         case "stanza":
             return ModelCoreference(Stanza(), rules)
-    return rules or NoCoreference()
+    return rules
 
 
 def verifier(settings: Settings, *, reads_all: bool = False) -> Verifier:

@@ -1,4 +1,4 @@
-"""A small graph in memory, and what the gazetteer and the rules for topics find in a text with it."""
+"""A small graph in memory, and what the gazetteer and the resolver find in a text with it."""
 
 from collections import Counter
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ import duckdb
 from hyperred_build.engine.collaborator import Context
 from hyperred_build.mentions.names.gazetteer import Gazetteer
 from hyperred_build.mentions.names.linker import NameLinker
-from hyperred_build.mentions.references.topics import Topics
+from hyperred_build.mentions.references.rules import Rules
 from hyperred_build.records.documents import Document, KnownItem
 
 
@@ -48,7 +48,7 @@ class Graph:
     def resolved(self, text, subject=None):
         document = Document("doc-1", text, subject)
         named = [name for name in self.names(document) if name.source != "loose"]
-        [resolved] = Topics().resolve([document], [named], Context(None, self.dropped, self.connect))
+        [resolved] = Rules().resolve([document], [named], Context(None, self.dropped, self.connect))
         return _shown(text, sorted(resolved))
 
 

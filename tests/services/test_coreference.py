@@ -3,6 +3,7 @@ import json
 import pytest
 
 from hyperred_build.engine.errors import BuildError, Skip
+from hyperred_build.mentions.references.rules import resolve
 from hyperred_build.mentions.services import neural
 from hyperred_build.mentions.services.chains import Head, chained_pronouns, filled_in, tokenised
 from hyperred_build.mentions.services.corenlp import CoreNLP
@@ -49,8 +50,9 @@ def test_chains_fill_in_only_what_the_rules_leave():
         Mention(text.find(name), text.find(name) + len(name), "item", name, "link") for name in ("Vey", "Eva", "Orby")
     ]
     chains = [[Head(0, 2), Head(1, 0)], [Head(0, 4), Head(1, 2)]]  # Eva and "She"; Orby and "it"
-    found = filled_in(Document("Vey", text, "Vey", items=ITEMS), named, chains, "corenlp")
-    assert [(text[each.start : each.stop], each.value, each.source) for each in found] == [
+    document = Document("Vey", text, "Vey", items=ITEMS)
+    found = filled_in(document, named, chains, "corenlp", resolve(document, named))
+    assert [(text[pronoun.start : pronoun.stop], pronoun.value, pronoun.source) for pronoun in found] == [
         ("She", "Vey", "pronoun"),
         ("it", "Orby", "corenlp"),
     ]

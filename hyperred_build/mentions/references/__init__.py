@@ -1,1 +1,1 @@
-"""What finds the pronouns and descriptions that stand for an item."""
+"""The resolver of pronouns and descriptions."""

@@ -1,142 +1,208 @@
-"""The people and things that a plain document names, whether or not the graph has them."""
+"""The people and things that a document names, whether or not the graph has them, and what it shows of each."""
 
-import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from cubere.text import Span
 from hyperred_build.english.names import folded
-from hyperred_build.english.proper import (
-    A_FIRM,
-    CLUB_FORMS,
-    INSTITUTIONS,
-    ORDINARY,
-    TITLES,
-    is_a_firm,
-    is_a_person,
-    labels_of,
-    without_legal_form,
-)
-from hyperred_build.mentions.names.spelling import Spelling
-from hyperred_build.mentions.references.descriptions import head_noun, nouns_of_a_predicate
-from hyperred_build.records.documents import Coverage, Document, Gender, KnownItem, Mention
+from hyperred_build.english.proper import is_a_firm, is_a_person, labels_of, without_legal_form
+from hyperred_build.english.rules import pattern, words
+from hyperred_build.mentions.names.unlinked import unlinked_names
+from hyperred_build.mentions.references.descriptions import defining_nouns, head_noun
+from hyperred_build.mentions.references.pronouns import AGREEMENTS, GENDERS, PRONOUN, Agreement
+from hyperred_build.records.documents import Document, KnownItem, Mention
 
-_WORD = r"(?:[A-Z]\.|[^\W\d_a-z][\w-]*)"
-_PROPER = re.compile(rf"(?<![\w'’-]){_WORD}(?:(?: (?:of|&|d[aeiou]|v[ao]n))? {_WORD}){{0,8}}")
-_ADDRESSED = re.compile(r"\b(?:(?P<male>Mr|Sir|Lord|King|Prince)|(?P<female>Mr?s|Miss|Dame|Lady|Queen|Princess))\.? \Z")
-_DEFINED = re.compile(r"\.?(?: \([^()]*\))?(?:,| is| was| are| were) (?:an?|the|one of the) ")
-_AS_A_PERSON = re.compile(
-    r", who | \(born | (?:\w+ly |later |then )?(?:(?:co-)?founded|joined|married|retired|graduated|studied|served"
-    r"|worked|resigned|died|ran|led|chaired|succeeded|wrote|said|was (?:born|appointed|elected|promoted|hired))\b"
-)
-_AS_A_THING = re.compile(
-    r", which | (?:acquired|employs|merged|(?:is|was) (?:founded|established|acquired|incorporated|headquartered))\b"
-)
-_AN_ADJECTIVE = re.compile(r"(?:an|ish|ese|ch) [a-z]")
-_BEFORE_A_PLACE = re.compile(r"\b(?:[Ii]n|[Nn]ear) \Z")
+_TITLES = words("titles")
+_CLUB_FORMS = words("club_forms")
+_FIRM_NOUNS = words("firm_nouns")
+_INSTITUTIONS = words("institutions")
+_COLLECTIVE_NOUNS = words("collective_nouns")
+_AFTER_A_TITLE = pattern("after_a_title")
+_AFTER_AN_ARTICLE = pattern("after_an_article")
+_SAID_OF_A_PERSON = pattern("said_of_a_person")
+_SAID_OF_A_THING = pattern("said_of_a_thing")
+_BEFORE_A_DEFINITION = pattern("before_a_definition")
+_BEFORE_THE_SUBJECT = pattern("before_the_subject")
+_COPULA = pattern("copula")
+_LONGEST_TITLE = len("Princess. ")
 
 
 @dataclass(eq=False)
 class Referent:
-    """What is known of it grows as the document is read."""
+    """A person or a thing. One without an item can only stand in the way of another."""
 
-    item_id: str | None  # None for a stranger, who can only stand in the way
-    is_a_person: bool | None
-    gender: Gender | None = None
-    nouns: set[str] = field(default_factory=set)
-    is_typed: bool = False
+    item_id: str | None = None
+    is_a_person: bool | None = None
+    gender: str | None = None  # a ship has one too
+    nouns: set[str] = field(default_factory=set)  # that it is known to be called
+    has_a_type: bool = False
+    is_plural: bool = False
 
-    def may_be(self, kind: str) -> bool:
-        """Tell whether a "male" or "female" pronoun, or "it", can stand for it."""
-        if kind == "it":
+    def agrees(self, agreement: Agreement) -> bool:
+        """Tell whether such a pronoun can stand for it."""
+        if agreement == "it":
             return not self.is_a_person
-        return self.is_a_person is not False and self.gender in (kind, None)
+        if agreement == "they":
+            return not self.is_a_person and (self.is_plural or not self.nouns.isdisjoint(_COLLECTIVE_NOUNS))
+        return self.gender == agreement if self.gender else self.is_a_person is not False
+
+    def learn(self, agreement: Agreement) -> None:
+        """Note that such a pronoun stood for it."""
+        if agreement in GENDERS:
+            self.gender = agreement
+        if self.is_a_person is None:
+            self.is_a_person = agreement in GENDERS
 
     def may_be_called(self, noun: str) -> bool:
-        """Any firm is "the company", and so may a thing be of which nothing is known."""
-        if self.is_a_person or noun in self.nouns:
-            return not self.is_a_person
-        return noun in A_FIRM and (
-            not self.nouns.isdisjoint(A_FIRM) or not (self.is_typed or self.nouns & INSTITUTIONS)
-        )
+        """Tell whether "the" and this noun can stand for it. Any firm is "the company", as may be an untyped thing."""
+        if self.is_a_person:
+            return False
+        if noun in self.nouns:
+            return True
+        if noun not in _FIRM_NOUNS:
+            return False
+        is_unknown = not self.has_a_type and self.nouns.isdisjoint(_INSTITUTIONS)
+        return is_unknown or not self.nouns.isdisjoint(_FIRM_NOUNS)
 
 
-class Named(NamedTuple):
+class Name(NamedTuple):
     start: int
     stop: int
     referent: Referent
-    is_a_place: bool = False
 
 
 class Referents:
+    """Makes each referent when it is first asked for, since few of a document's names are ever an antecedent."""
+
     def __init__(self, document: Document, named: Sequence[Mention]) -> None:
-        self.document = document
-        self._known: dict[str, Referent] = {}
-        self._strangers: dict[str, Referent] = {}  # by their names, and by the first and last words of those
-        self._spelling = Spelling(document.text)
-        self._coverage = Coverage(len(document.text), [name[:2] for name in named])
+        self.document, self.named = document, named
+        self._spans: dict[str, list[Span]] = defaultdict(list)
+        for name in named:
+            self._spans[name.value].append(name.span)
+        self._linked: dict[str, Referent] = {}  # by id
+        self._unlinked: dict[str, Referent] = {}  # by name
+        self.subject = self._subject()
 
-    def of_item(self, item_id: str, written: str = "") -> Referent:
-        """An item that the document does not know goes by the words of its mention."""
-        if item_id not in self._known:
-            item = self.document.item(item_id)
-            self._known[item_id] = _referent(item if labels_of(item) else item._replace(name=written), item_id)
-        return self._known[item_id]
+    def of_item(self, item_id: str) -> Referent:
+        """Return an item's referent. An item that the document does not know goes by the words of its mention."""
+        if item_id not in self._linked:
+            item, spans = self.document.item(item_id), self._spans[item_id]
+            if spans and not (item.name or item.title):
+                start, stop = spans[0]
+                item = item._replace(name=self.document.text[start:stop])
+            self._linked[item_id] = self._referent(item, spans)
+        return self._linked[item_id]
 
-    def within(self, start: int, stop: int, names: Sequence[Mention]) -> list[Named]:
-        """Return a sentence's proper names in order, and learn what it says of them. Sentences must come in order."""
-        text = self.document.text
-        found = [
-            Named(*name[:2], self.of_item(name.value, text[name.start : name.stop]))
-            for name in names
-            if not text[name.start : name.stop].islower()
-        ]
-        found += filter(None, map(self._stranger, _PROPER.finditer(text, start, stop)))
-        for number, (left, right, referent, _) in enumerate(found):
-            if addressed := _ADDRESSED.search(text, max(start, left - 12), left):
-                if referent.is_a_person is not False:
-                    referent.is_a_person, referent.gender = True, referent.gender or addressed.lastgroup  # type: ignore[assignment]
-            elif referent.is_a_person is None and _AS_A_PERSON.match(text, right, stop):
-                referent.is_a_person = True
-            elif referent.is_a_person is None and self._is_a_thing(referent, left, right):
+    def unlinked_within(self, start: int, stop: int) -> list[Name]:
+        """Return the names that the linker left in a stretch of the text."""
+        spans = self._unlinked_spans
+        names = []
+        for left, right in spans[bisect_left(spans, (start,)) : bisect_left(spans, (stop,))]:
+            written = self.document.text[left:right]
+            if written not in self._unlinked:
+                self._unlinked[written] = self._referent(KnownItem("", name=written), ())
+            self._learn_from_the_text(self._unlinked[written], left, right)
+            names.append(Name(left, right, self._unlinked[written]))
+        return names
+
+    @cached_property
+    def _unlinked_spans(self) -> list[Span]:
+        return unlinked_names(self.document, self.named)
+
+    @cached_property
+    def is_subject_introduced(self) -> bool:
+        """Whether the first sentence has the subject in bold, or says what it is, as an encyclopedia's does."""
+        document = self.document
+        start, stop = document.sentences[0]
+        if document.bold and document.bold[0][0] < stop:
+            return True
+        copula = _COPULA.search(document.text, start, stop)
+        spans = self._spans[document.item_id or ""]
+        return bool(copula and spans and spans[0][0] < copula.start())
+
+    def _referent(self, item: KnownItem, spans: Sequence[Span]) -> Referent:
+        if item.gender:
+            return Referent(item.item_id, is_a_person=True, gender=item.gender)
+        person, nouns = _described(item.name, item.title, item.is_human, tuple(item.types))
+        referent = Referent(item.item_id or None, person, nouns=set(nouns), has_a_type=bool(item.types))
+        for start, stop in spans:
+            self._learn_from_the_text(referent, start, stop)
+            # A person is called by the last word of a name, and a firm by the first.
+            if referent.is_a_person is None and (item.name or "").startswith(f"{self.document.text[start:stop]} "):
                 referent.is_a_person = False
-            elif defined := _DEFINED.match(text, right, stop):
-                referent.nouns.update(nouns_of_a_predicate(text[defined.end() : stop]))
-            if _BEFORE_A_PLACE.search(text, max(start, left - 6), left):
-                found[number] = found[number]._replace(is_a_place=True)
-        return sorted(found, key=lambda each: each[:2])
+        return referent
 
-    def _is_a_thing(self, referent: Referent, start: int, stop: int) -> bool:
-        """A person is called by the last word of a name, and a firm by the first."""
+    def _learn_from_the_text(self, referent: Referent, start: int, stop: int) -> None:
         text = self.document.text
-        labels = labels_of(self.document.item(referent.item_id or ""))
-        is_shortened = any(label.startswith(f"{text[start:stop]} ") for label in labels)
-        return is_shortened or bool(_AS_A_THING.match(text, stop))
+        if referent.is_a_person is not False:
+            title = _AFTER_A_TITLE.search(text, max(0, start - _LONGEST_TITLE), start)
+            if title:
+                referent.is_a_person = True
+                referent.gender = referent.gender or title.lastgroup
+        if referent.is_a_person is None:
+            if _SAID_OF_A_THING.match(text, stop) or _AFTER_AN_ARTICLE.search(text, max(0, start - len("the ")), start):
+                referent.is_a_person = False
+            elif _SAID_OF_A_PERSON.match(text, stop):
+                referent.is_a_person = True
+        definition = None if referent.is_a_person else _BEFORE_A_DEFINITION.match(text, stop)
+        if definition:
+            referent.nouns.update(defining_nouns(text, definition.end()))
+            referent.is_plural |= bool(definition["plural"])
 
-    def _stranger(self, proper: re.Match[str]) -> Named | None:
-        (start, stop), words = proper.span(), proper[0].split()
-        while words and (words[0].lower() in ORDINARY or self._spelling.may_be_a_common_word(start, words[0])):
-            start += len(words.pop(0)) + 1
-        if not words or any(self._coverage.at[start:stop]) or folded(words[-1]) in TITLES or folded(words[0]) == "of":
+    def _subject(self) -> Referent | None:
+        """Return what the document is about, which its title, its types and its first sentence describe too."""
+        document = self.document
+        if not (document.item_id and document.sentences):
             return None
-        if len(words) == 1 and _AN_ADJECTIVE.search(self.document.text, stop - 3, stop + 2):
-            return None
-        is_titled = folded(words[0]) in TITLES
-        if is_titled and "of" in words:
-            return None  # an office
-        name = " ".join(words)
-        if name not in self._strangers:
-            referent = Referent(None, True) if is_titled else _referent(KnownItem("", name=name), None)
-            self._strangers |= dict.fromkeys((name, words[0] if referent.is_a_person is False else words[-1]), referent)
-        return Named(start, stop, self._strangers[name])
+        subject = self.of_item(document.item_id)
+        if document.is_about_a_person and not is_a_firm(document.item(document.item_id)):
+            subject.is_a_person = True
+            return subject
+
+        for type_id in document.types:
+            type_item = document.item(type_id)
+            subject.nouns.update(head_noun(name) for name in (type_item.name, *type_item.aliases) if name)
+            subject.has_a_type = True
+        title, _, disambiguator = document.title.removesuffix(")").partition(" (")
+        if disambiguator or not title.startswith("The "):
+            subject.nouns.add(head_noun(disambiguator or title))
+        if self.is_subject_introduced:
+            subject.is_a_person = False
+            copula = _COPULA.search(document.text, *document.sentences[0])
+            if copula:
+                subject.nouns.update(defining_nouns(document.text, copula.end()))
+                subject.is_plural = bool(copula["plural"])
+        if subject.is_a_person is False and _is_called_she(document.introduction):
+            subject.gender = "female"
+        return subject
 
 
-def _referent(item: KnownItem, item_id: str | None) -> Referent:
+@lru_cache(maxsize=20_000)
+def _described(
+    name: str | None, title: str | None, is_human: bool | None, types: tuple[str, ...]
+) -> tuple[bool | None, frozenset[str]]:
+    """Return whether an item is a person, and its nouns. "The minister" is no office, but the office's holder."""
+    item = KnownItem("", title, name, is_human=is_human, types=types)
     labels = labels_of(item)
-    ends = {folded(label.rpartition(" ")[2]) for label in labels}
-    nouns = {*map(head_noun, item.types), *(head_noun(without_legal_form(label)) for label in labels if " " in label)}
-    if ends & CLUB_FORMS:
+    nouns = {head_noun(type_name) for type_name in types}
+    nouns.update(head_noun(without_legal_form(label)) for label in labels if " " in label)
+    if any(folded(label.rpartition(" ")[2]) in _CLUB_FORMS for label in labels):
         nouns.add("club")
     elif is_a_firm(item):
         nouns.add("company")
-    return Referent(item_id, is_a_person(item), item.gender, nouns, bool(item.types))
+    return is_a_person(item), frozenset(nouns - _TITLES)
+
+
+def _is_called_she(document: Document) -> bool:
+    """Tell a ship: its second sentence opens with "she", and nothing is ever "it"."""
+    if len(document.sentences) < 2:
+        return False
+    text = document.text
+    opening = _BEFORE_THE_SUBJECT.match(text, *document.sentences[1])
+    if not (opening and text.startswith(("She ", "she "), opening.end())):
+        return False
+    return all(AGREEMENTS[pronoun.lower()] != "it" for pronoun in PRONOUN.findall(text))

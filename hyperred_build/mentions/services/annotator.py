@@ -5,6 +5,7 @@ import json
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Mapping, Sequence
+from functools import partial
 from multiprocessing.pool import ThreadPool
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -55,15 +56,22 @@ class Annotator(Collaborator, ABC, Generic[Answer]):
         time_left = TimeLeft(self.name, len(texts), "articles")
         # Unlike an executor's, these threads do not make Ctrl-C wait for the requests in hand.
         with shard_replies(context.folder) as replies, ThreadPool(self.at_once) as pool:
-            for answer, was_asked in pool.imap(lambda each: self._recall_or_ask(each[1], replies), texts):
+            for answer, was_asked in pool.imap(
+                partial(self._recall_or_ask, replies=replies), (text for _, text in texts)
+            ):
                 answers.append(answer)
                 recent.append(answer is None)
                 if too_many(sum(recent), _RECENT):
                     raise self.failing(sum(recent), len(recent))
                 time_left.advance(was_recalled=not was_asked)
-            answered = (each for each, answer in zip(texts, answers, strict=True) if answer is not None)
-            replies.added.note_uses(self.name.lower(), {name: self._key(text) for name, text in answered})
-        if failed := answers.count(None):
+            keys = {
+                document_id: self._key(text)
+                for (document_id, text), answer in zip(texts, answers, strict=True)
+                if answer is not None
+            }
+            replies.added.note_uses(self.name.lower(), keys)
+        failed = answers.count(None)
+        if failed:
             context.failures = context.dropped[f"{self.name} failed on the article"] = failed
         return answers
 
@@ -77,8 +85,10 @@ class Annotator(Collaborator, ABC, Generic[Answer]):
         return hashlib.sha256(json.dumps([self.options, text]).encode()).hexdigest()[:32]
 
     def _recall_or_ask(self, text: str, replies: Replies) -> tuple[Answer | None, bool]:
+        """Return the answer, or None if it failed, and whether the service had to be asked."""
         key = self._key(text)
-        if (kept := replies.recall(self.name.lower(), key, self.answer_type)) is not None:
+        kept = replies.recall(self.name.lower(), key, self.answer_type)
+        if kept is not None:
             return kept, False
         try:
             answer = self.ask(text)

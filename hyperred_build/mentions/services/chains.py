@@ -7,13 +7,7 @@ from typing import NamedTuple
 from cubere.text import Span, token_spans
 from hyperred_build.engine.collaborator import Context
 from hyperred_build.engine.errors import Skip
-from hyperred_build.mentions.references.pronouns import (
-    GENDERS,
-    PRONOUN,
-    NoCoreference,
-    pronoun_mention,
-    resolve_pronouns,
-)
+from hyperred_build.mentions.references.pronouns import AGREEMENTS, GENDERS, PRONOUN, pronoun_mention
 from hyperred_build.mentions.services.annotator import Annotator
 from hyperred_build.records.documents import Coreference, Document, KnownItem, Mention
 
@@ -33,14 +27,14 @@ class ModelCoreference(Coreference):
     """A model's chains: alone, or for the pronouns that the rules leave."""
 
     model: Annotator[Chains]
-    rules: Coreference | None
+    rules: Coreference
 
     def resolve(
         self, documents: Sequence[Document], named: Sequence[Sequence[Mention]], context: Context
     ) -> Iterator[Iterator[Mention]]:
-        texts = [(each.id, tokenised(each)) for each in documents if each.sentences]
+        texts = [(document.id, tokenised(document)) for document in documents if document.sentences]
         answers = iter(self.model.answer_all(texts, context))
-        by_rule = (self.rules or NoCoreference()).resolve(documents, named, context)
+        by_rule = self.rules.resolve(documents, named, context)
         for document, names, resolved in zip(documents, named, by_rule, strict=True):
             chains = next(answers) if document.sentences else None
             yield filled_in(document, names, chains or [], self.model.name.lower(), resolved)
@@ -52,7 +46,7 @@ def tokenised(document: Document) -> str:
 
 
 def checked(chains: Chains, lengths: Sequence[int], text: str) -> Chains:
-    """Refuse chains over other tokens than those sent, since they would point at the wrong words."""
+    """Return the chains if they are over the tokens that were sent. Others would point at the wrong words."""
     sent = [line.count(" ") + 1 for line in text.split("\n")]
     heads = (head for chain in chains for head in chain)
     if list(lengths) != sent or not all(0 <= line < len(sent) and 0 <= token < sent[line] for line, token in heads):
@@ -79,13 +73,15 @@ def chained_pronouns(document: Document, named: Sequence[Mention], chains: Chain
 
 
 def filled_in(
-    document: Document, named: Sequence[Mention], chains: Chains, source: str, by_rule: Iterable[Mention] | None = None
+    document: Document, named: Sequence[Mention], chains: Chains, source: str, by_rule: Iterable[Mention]
 ) -> Iterator[Mention]:
     """Yield what the rules resolve, and then the chains' pronouns that they leave."""
-    resolved = list(resolve_pronouns(document, named) if by_rule is None else by_rule)
+    resolved = list(by_rule)
     yield from resolved
     taken = {mention.start for mention in resolved}
-    yield from (each for each in chained_pronouns(document, named, chains, source) if each.start not in taken)
+    for pronoun in chained_pronouns(document, named, chains, source):
+        if pronoun.start not in taken:
+            yield pronoun
 
 
 def _tokens(document: Document) -> list[list[Span]]:
@@ -96,8 +92,9 @@ def _tokens(document: Document) -> list[list[Span]]:
 
 
 def _agrees(pronoun: str, item: KnownItem) -> bool:
-    if pronoun in GENDERS:
-        return item.gender == GENDERS[pronoun] if item.gender else item.is_human is not False
+    agreement = AGREEMENTS[pronoun]
+    if agreement in GENDERS:
+        return item.gender == agreement if item.gender else item.is_human is not False
     return not (item.is_human or item.gender)
 
 

@@ -25,18 +25,18 @@ _TYPICAL_ARTICLE = "\n".join(
 )
 
 
-class _Phrase(msgspec.Struct, rename="camel"):
+class _CoreNLPMention(msgspec.Struct, rename="camel"):
     sent_num: int
     head_index: int
 
 
-class _Sentence(msgspec.Struct):
+class _CoreNLPSentence(msgspec.Struct):
     tokens: list[msgspec.Raw]
 
 
-class _Reply(msgspec.Struct):
-    sentences: list[_Sentence]
-    corefs: dict[str, list[_Phrase]]
+class _CoreNLPReply(msgspec.Struct):
+    sentences: list[_CoreNLPSentence]
+    corefs: dict[str, list[_CoreNLPMention]]
 
 
 class CoreNLP(Server[Chains]):
@@ -58,17 +58,19 @@ class CoreNLP(Server[Chains]):
         properties = {**self.options, "outputFormat": "json", "timeout": str(_SERVER_SECONDS * 1000)}
         reply = self.post(
             self.url + "/",
-            _Reply,
+            _CoreNLPReply,
             params={"properties": json.dumps(properties, separators=(",", ":"))},
             data=text.encode(),
             headers={"Content-Type": "text/plain; charset=utf-8"},  # or the body is URL-decoded
         )
-        chains = [[Head(each.sent_num - 1, each.head_index - 1) for each in chain] for chain in reply.corefs.values()]
+        chains = [
+            [Head(phrase.sent_num - 1, phrase.head_index - 1) for phrase in chain] for chain in reply.corefs.values()
+        ]
         return checked(chains, [len(sentence.tokens) for sentence in reply.sentences], text)
 
     def prepare(self) -> None:
         super().prepare()
-        console.print(f"CoreNLP takes about {duration(1000 * self._pace)} for 1,000 articles that pass the gate.")
+        console.print(f"CoreNLP takes about {duration(1000 * self._pace)} for 1,000 articles that could hold a fact.")
 
     def begin(self, folder: BuildFolder, documents: int) -> None:
         super().begin(folder, documents)

@@ -5,10 +5,11 @@ from functools import cache
 from typing import Any, ClassVar
 
 from hyperred_build.engine.errors import BuildError, Skip
+from hyperred_build.english.rules import pattern
 from hyperred_build.mentions.services.annotator import Annotator
 from hyperred_build.mentions.services.chains import Chains, Head, checked
 
-_AFTER_THE_HEAD = frozenset(", ( ; at by for from in of on that which who whom whose with".split())
+_AFTER_THE_HEAD_NOUN = pattern("after_the_head_noun")
 
 
 class Stanza(Annotator[Chains]):
@@ -20,7 +21,7 @@ class Stanza(Annotator[Chains]):
         load_pipeline()
 
     def ask(self, text: str) -> Chains:
-        """Pass one article: given several, Stanza joins them, and its chains cross from one to the next."""
+        """Return one article's chains. Given several, Stanza joins them, and its chains cross from one to the next."""
         try:
             document = load_pipeline()([line.split(" ") for line in text.split("\n")])
         except (ValueError, IndexError) as error:  # a phrase that runs over the edge of its sentence
@@ -56,8 +57,9 @@ def load_pipeline() -> Any:
 
 
 def _head(words: Sequence[str], start: int, stop: int) -> int:
-    """Guess what Stanza does not tell: the last word before whatever qualifies the phrase, a possessive aside."""
-    stop = next((index for index in range(start + 1, stop) if words[index] in _AFTER_THE_HEAD), stop)
+    """Return the head, which Stanza does not tell: the last word before what qualifies the phrase, but for "'s"."""
+    qualifying = (index for index in range(start + 1, stop) if _AFTER_THE_HEAD_NOUN.search(f" {words[index]} "))
+    stop = next(qualifying, stop)
     if stop - start > 2 and words[stop - 2] in ("'", "’") and words[stop - 1] == "s":
         stop -= 2
     return next((index for index in reversed(range(start, stop)) if words[index].isalnum()), start)

@@ -33,7 +33,7 @@ class _Resource(msgspec.Struct, rename=lambda name: f"@{name}"):
     offset: int
 
 
-class _Reply(msgspec.Struct):
+class _SpotlightReply(msgspec.Struct):
     text: str | None = msgspec.field(name="@text", default=None)
     resources: list[_Resource] | _Resource = msgspec.field(name="Resources", default=[])
 
@@ -50,7 +50,9 @@ class Spotlight(Server[list[Spot]]):
         if not text.strip():
             return []  # the server would call it an error
         url = self.url.removesuffix("/annotate").removesuffix("/rest") + "/rest/annotate"
-        reply = self.post(url, _Reply, data={**self.options, "text": text}, headers={"Accept": "application/json"})
+        reply = self.post(
+            url, _SpotlightReply, data={**self.options, "text": text}, headers={"Accept": "application/json"}
+        )
         if reply.text is None and not reply.resources:
             raise Skip("its reply is no annotation")
         return [
@@ -66,8 +68,8 @@ class SpotlightLinker(Linker):
     reads = ("titles",)
 
     def link(self, documents: Sequence[Document], context: Context) -> Iterator[list[Mention]]:
-        """Spotlight's titles are years old, so they go through the redirects."""
-        texts = [(each.id, each.text) for each in documents]
+        """Yield each document's links. Spotlight's titles are years old, so they go through the redirects."""
+        texts = [(document.id, document.text) for document in documents]
         answers = [spots or [] for spots in self.server.answer_all(texts, context)]
         titles = list({spot.title for spots in answers for spot in spots})
         items = dict(context.sql("SELECT title, item_id FROM titles WHERE title IN (SELECT unnest(?))", [titles]))
@@ -85,7 +87,7 @@ def spotted_items(text: str, spots: Iterable[Spot], items: Mapping[str, str], dr
         stop = start + len(wording)
         if text[start:stop].replace("’", "'") != wording.replace("’", "'"):
             dropped["Spotlight's words are not in the text"] += 1
-        elif not _LETTER.search(wording) or any(number[:2] == (0, len(wording)) for number in find_numbers(wording)):
+        elif not _LETTER.search(wording) or _is_a_number(wording):
             dropped["Spotlight linked a number"] += 1
         elif any(taken[start:stop]):
             dropped["Spotlight's link overlaps a longer one"] += 1
@@ -96,6 +98,10 @@ def spotted_items(text: str, spots: Iterable[Spot], items: Mapping[str, str], dr
             else:
                 dropped["Spotlight linked a page without an item"] += 1
     return sorted(mentions)
+
+
+def _is_a_number(wording: str) -> bool:
+    return any(number.start == 0 and number.stop == len(wording) for number in find_numbers(wording))
 
 
 def _utf16_units(character: str) -> int:

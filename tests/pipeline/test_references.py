@@ -157,3 +157,52 @@ def test_the_subject_in_other_words(wikitext, expected):
 def test_nouns_come_from_the_subjects_type_and_title_too():
     text = "It stands in Kent. Tom left the commune, the museum and the mill."
     assert described(text, "Orby Museum", ["commune of France"]) == ["It", "the commune", "the museum"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "expected"),
+    [
+        ("acme", "In 2019, we bought Brill Ltd. Our staff thanked us.", ["we=acme", "Our=acme", "us=acme"]),
+        ("acme", "Brill Ltd shrank. The Company grew. The Group's debt fell.", ["The Company=acme", "The Group=acme"]),
+        ("acme", "We bought Brill Ltd in 2019. It makes pumps.", ["We=acme", "It=brill"]),
+        ("acme", "I joined in 2019.", []),
+        ("ada", "When I joined Acme, we met my team.", ["I=ada", "my=ada"]),
+        ("ada", "Ada Orr is a poet. Lee said: I like poems.", []),
+        ("ada", "Charles I had type I diabetes in World War I and saw My Fair Lady.", []),
+        (None, "We bought Brill Ltd.", []),
+        (None, "My name is Ada Orr. I joined Acme.", ["My=ada", "I=ada"]),
+        (None, 'Acme ("we" or "us") makes pumps. Brill Ltd sued us.', ["us=acme"]),
+        (None, "Acme, together with its subsidiaries (the “Company”), grew. We hired.", ["its=acme", "We=acme"]),
+        (None, 'Here "we," "us" and "our" refer to Acme. Brill Ltd sued us.', ["us=acme"]),
+        (None, 'Acme, a firm of Delaware (the "Seller"), met Brill Ltd. The Seller agreed.', ["The Seller=acme"]),
+        ("acme", 'Zeta Corp (the "Company") is a supplier. The Company grew.', []),
+        ("acme", 'A spokesman for Brill Ltd said: "We grew. We hired." We shrank.', ["We=brill"] * 2 + ["We=acme"]),
+        ("acme", "“I left, and we shrank,” said Tom Lee of Brill Ltd.", ["I=tom", "we=brill"]),
+        ("acme", 'Zeta Corp said: "We grew, and the Company hired."', []),
+        ("acme", 'Tom Lee told Brill Ltd: "We grew."', []),
+        ("acme", "The sign read 'We grew in 2019.'", []),
+    ],
+)
+def test_the_author_and_a_quotations_speaker(graph, subject, text, expected):
+    assert graph.resolved(text, subject) == expected
+
+
+def test_we_are_not_the_drug_that_a_paper_is_about():
+    graph = Graph(KnownItem("drug", name="Pralixone", is_human=False, types=["drug"]))
+    assert graph.resolved("We tested neurons.", subject="drug") == []
+
+
+@pytest.mark.parametrize("has_a_subject", [False, True])
+@pytest.mark.parametrize(
+    ("subject", "text", "expected"),
+    [
+        ("tom", "Tom Lee runs the depot. A new driver arrived last week. He joined in 2022.", []),
+        ("tom", "Tom Lee runs the depot. In May, a nurse from Orby said that he had left.", []),
+        ("tom", "Tom Lee runs the depot. A fire closed the road. He left in 2022.", ["He=tom"]),
+        ("tom", "Tom Lee runs the depot. A keen rower, he joined in 2022.", ["he=tom"]),
+        ("tom", "Tom Lee runs the depot. A critic praised him. He left.", ["him=tom", "He=tom"]),
+        ("acme", "Acme grew. A second mill was built in 2001. It closed in 2005.", []),
+    ],
+)
+def test_a_new_subject_without_a_name_takes_the_pronoun(graph, has_a_subject, subject, text, expected):
+    assert graph.resolved(text, subject if has_a_subject else None) == expected

@@ -19,7 +19,7 @@ _LONGEST_DEFINITION = 200  # characters
 class Description(NamedTuple):
     start: int
     stop: int
-    noun: str
+    noun: str  # as it is written
 
 
 def descriptions(text: str, start: int, stop: int) -> Iterator[Description]:
@@ -39,7 +39,7 @@ def descriptions(text: str, start: int, stop: int) -> Iterator[Description]:
         else:
             continue
         if noun not in _FUNCTION_WORDS and not _COMPLETES_A_PHRASE.match(text, end):
-            yield Description(phrase.start(), end, noun.lower())
+            yield Description(phrase.start(), end, noun)
 
 
 def head_noun(phrase: str) -> str:

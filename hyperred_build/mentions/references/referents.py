@@ -13,7 +13,7 @@ from hyperred_build.english.proper import is_a_firm, is_a_person, labels_of, wit
 from hyperred_build.english.rules import pattern, words
 from hyperred_build.mentions.names.unlinked import unlinked_names
 from hyperred_build.mentions.references.descriptions import defining_nouns, head_noun
-from hyperred_build.mentions.references.pronouns import AGREEMENTS, GENDERS, PRONOUN, Agreement
+from hyperred_build.mentions.references.pronouns import AGREEMENTS, GENDERS, THIRD_PERSON, Agreement
 from hyperred_build.records.documents import Document, KnownItem, Mention
 
 _TITLES = words("titles")
@@ -67,6 +67,11 @@ class Referent:
             return False
         is_unknown = not self.has_a_type and self.nouns.isdisjoint(_INSTITUTIONS)
         return is_unknown or not self.nouns.isdisjoint(_FIRM_NOUNS)
+
+
+def only(referents: Sequence[Referent]) -> Referent | None:
+    """Return the referent if there is just one. Several leave a doubt."""
+    return referents[0] if len(set(referents)) == 1 else None
 
 
 class Name(NamedTuple):
@@ -205,4 +210,4 @@ def _is_called_she(document: Document) -> bool:
     opening = _BEFORE_THE_SUBJECT.match(text, *document.sentences[1])
     if not (opening and text.startswith(("She ", "she "), opening.end())):
         return False
-    return all(AGREEMENTS[pronoun.lower()] != "it" for pronoun in PRONOUN.findall(text))
+    return all(AGREEMENTS[pronoun.lower()] != "it" for pronoun in THIRD_PERSON.findall(text))

@@ -17,22 +17,26 @@ from hyperred_build.english.proper import labels_of
 from hyperred_build.english.rules import pattern, words
 from hyperred_build.mentions.lookup import ITEM_TABLES, known_items
 from hyperred_build.mentions.names.unlinked import is_unlinked
+from hyperred_build.mentions.references.authors import Authors, is_an_authors_noun, voice_of
 from hyperred_build.mentions.references.descriptions import Description, descriptions
 from hyperred_build.mentions.references.pronouns import (
     AGREEMENTS,
+    FIRST_PERSON,
     GENDERS,
     NOMINATIVES,
-    PRONOUN,
+    THIRD_PERSON,
     Agreement,
+    is_a_numeral,
     pronoun_mention,
 )
-from hyperred_build.mentions.references.referents import Name, Referent, Referents
+from hyperred_build.mentions.references.referents import Name, Referent, Referents, only
 from hyperred_build.mentions.references.sentences import Sentence
 from hyperred_build.records.documents import Coreference, Document, Mention, Role, with_introduction_apart
 
 LONGEST_SENTENCE = 4000  # characters
 PRONOUN_REACH = 12  # sentences
 DESCRIPTION_REACH = 3
+QUOTATION_REACH = 4
 GUESSED = 0.5
 """The closeness of a noun that the text never applied to its subject, as "the ship" is of a ferry."""
 
@@ -76,10 +80,7 @@ def resolve(document: Document, named: Sequence[Mention]) -> list[Mention]:
 
 
 def _references(document: Document, named: Sequence[Mention]) -> Iterator[Mention]:
-    resolver = _Resolver(document, [name for name in named if name.stop <= len(document.text)])
-    for start, stop in document.sentences:
-        if stop - start <= LONGEST_SENTENCE:
-            yield from resolver.read(start, stop)
+    return _Resolver(document, [name for name in named if name.stop <= len(document.text)]).references()
 
 
 class _Resolver:
@@ -87,19 +88,44 @@ class _Resolver:
         self.document, self.text = document, document.text
         self.referents = Referents(document, named)
         self.subject = self.referents.subject
+        self.authors = Authors(self.referents)
+        spans = ((start, stop) for start, stop in document.sentences if stop - start <= LONGEST_SENTENCE)
+        self.sentences = [Sentence(self.referents, start, stop) for start, stop in spans]
         self.earlier: deque[Sentence] = deque(maxlen=PRONOUN_REACH)  # the nearest first
         self.guessed_nouns: set[str] = set()
 
-    def read(self, start: int, stop: int) -> Iterator[Mention]:
-        """Yield a sentence's references. Sentences must come in order."""
-        sentence = Sentence(self.referents, start, stop)
-        found = [*PRONOUN.finditer(self.text, start, stop), *descriptions(self.text, start, stop)]
-        for reference in sorted(found, key=_start):
+    def references(self) -> Iterator[Mention]:
+        for number, sentence in enumerate(self.sentences):
+            self.authors.learn(sentence)
+            yield from self._of_authors(sentence, number)
+            yield from self._of_others(sentence)
+            self.earlier.appendleft(sentence)
+
+    def _of_authors(self, sentence: Sentence, number: int) -> Iterator[Mention]:
+        """Yield a sentence's pronouns of the first person. A quotation's speaker may be named sentences away."""
+        for pronoun in FIRST_PERSON.finditer(self.text, sentence.start, sentence.stop):
+            if is_a_numeral(self.text, pronoun) or sentence.is_linked(*pronoun.span()):
+                continue
+            voice = voice_of(pronoun[0])
+            around = self.sentences[max(0, number - QUOTATION_REACH) : number + QUOTATION_REACH + 1]
+            author = self.authors.meant_by(voice, pronoun.start(), around)
+            if author:
+                sentence.author = author
+                if author.item_id:
+                    yield pronoun_mention(pronoun, author.item_id, "pronoun")
+
+    def _of_others(self, sentence: Sentence) -> Iterator[Mention]:
+        """Yield a sentence's other pronouns, its defined terms and its descriptions, from left to right."""
+        text, start, stop = self.text, sentence.start, sentence.stop
+        found: dict[int, re.Match[str] | Description] = {}
+        found |= {description.start: description for description in descriptions(text, start, stop)}
+        found |= {use.start(): Description(*use.span(), use["term"]) for use in self.authors.defined_terms(sentence)}
+        found |= {pronoun.start(): pronoun for pronoun in THIRD_PERSON.finditer(text, start, stop)}
+        for _, reference in sorted(found.items()):
             if isinstance(reference, Description):
                 yield from self._description(sentence, reference)
             elif not sentence.is_linked(*reference.span()):
                 yield from self._pronoun(sentence, reference)
-        self.earlier.appendleft(sentence)
 
     def _pronoun(self, sentence: Sentence, pronoun: re.Match[str]) -> Iterator[Mention]:
         word = pronoun[0].lower()
@@ -138,7 +164,7 @@ class _Resolver:
         if pronoun.start() == sentence.start or (referent and (referent is prior or not sentence.opener)):
             return referent
         named_before = sentence.candidates(gender, before=pronoun.start())  # Acme hired Orr when she was 30
-        return _only(named_before) if named_before else referent
+        return only(named_before) if named_before else referent
 
     def _thing(self, sentence: Sentence, pronoun: re.Match[str], agreement: Agreement) -> Referent | None:
         """Return what "it" or "they" is. Away from the subject's place either can be any noun, so most are left."""
@@ -156,7 +182,7 @@ class _Resolver:
             prior = self._prior(sentence, "it")
             named_before = [thing for thing in sentence.candidates("it", before=pronoun.start()) if thing is not topic]
             if named_before and not prior:  # She joined Acme as its treasurer
-                return _only(named_before)
+                return only(named_before)
             return prior if prior and topic else self._antecedent(sentence, "it")
         return topic if topic and topic.agrees("it") and self._continues_the_topic(sentence, pronoun) else None
 
@@ -180,6 +206,8 @@ class _Resolver:
                 break
             if agreement == "it" and _TURNS_TO_ANOTHER_NAME.search(self.text, earlier.start, earlier.stop):
                 return None
+            if earlier.author and earlier.author.agrees(agreement) and agreement not in earlier.referred:
+                return only([other for other in earlier.candidates(agreement) if other is not earlier.author])
             if earlier.relative and earlier.relative.agrees(agreement):
                 return earlier.relative
             if agreement in GENDERS and agreement in earlier.referred:
@@ -198,7 +226,7 @@ class _Resolver:
                     return None
                 candidates = earlier.candidates(agreement)
                 if candidates:
-                    return _only(candidates)
+                    return only(candidates)
             later = earlier
         return prior
 
@@ -212,8 +240,8 @@ class _Resolver:
     def _topic(self, sentence: Sentence, agreement: Agreement) -> Referent | None:
         """Return the sentence's subject, if the pronoun can stand for it and it is a match for the prior."""
         topic = sentence.topic
-        if topic and topic is not self.subject and not sentence.resolved_subject and self._prior(sentence, agreement):
-            assert sentence.opener, "a topic is resolved or named"
+        is_named = topic and not sentence.resolved_subject
+        if is_named and sentence.opener and topic is not self.subject and self._prior(sentence, agreement):
             if self._is_the_subject_after_all(sentence, sentence.opener):
                 return self.subject
             if agreement in GENDERS and not sentence.is_a_person_acting(sentence.opener):
@@ -237,8 +265,9 @@ class _Resolver:
         role: Role | None = None if is_subject and not _POSSESSIVE.match(self.text, stop) else "oblique"
         referent = self._called(sentence, description)
         if referent:
-            referent.learn("it")
-            sentence.referred.setdefault("it", referent)
+            if not referent.is_a_person:  # a defined term may be one: the "Executive"
+                referent.learn("it")
+                sentence.referred.setdefault("it", referent)
             if is_subject:
                 sentence.resolved_subject = referent
             if referent.item_id:
@@ -250,13 +279,19 @@ class _Resolver:
     def _called(self, sentence: Sentence, description: Description) -> Referent | None:
         """Return the only thing that a description fits, in the nearest place that has any."""
         noun = description.noun
+        if noun in self.authors.terms:
+            return self.authors.terms[noun]
+        if is_an_authors_noun(noun) and "we" in self.authors.authors:
+            return self.authors.meant_by("we", description.start, [*reversed(self.earlier), sentence])
+        description = description._replace(noun=noun.lower())
+        noun = description.noun
         recent = list(islice(self.earlier, DESCRIPTION_REACH))
         if not any(referent.may_be_called(noun) for referent in self._items_in_reach(sentence, recent)):
             return None
         for referents in self._places_to_look(sentence, description, recent):
             fitting = [referent for referent in referents if referent and referent.may_be_called(noun)]
             if fitting:
-                return _only(fitting)
+                return only(fitting)
         return None
 
     def _items_in_reach(self, sentence: Sentence, recent: Sequence[Sentence]) -> Iterator[Referent]:
@@ -290,13 +325,5 @@ class _Resolver:
             return False
         is_new = noun in self.guessed_nouns or not re.search(rf"(?i)\b{noun}\b", self.text[: sentence.start])
         is_a_kind = noun not in _ATTRIBUTE_NOUNS and not noun.endswith(("s", "ly", "est"))
-        is_one_word = self.text[start:stop].partition(" ")[2] == noun
+        is_one_word = noun.islower() and self.text[start:stop].partition(" ")[2] == noun
         return is_new and is_a_kind and is_one_word and bool(_ACTION.match(self.text, stop))
-
-
-def _start(reference: re.Match[str] | Description) -> int:
-    return reference.start if isinstance(reference, Description) else reference.start()
-
-
-def _only(referents: Sequence[Referent]) -> Referent | None:
-    return referents[0] if len(set(referents)) == 1 else None

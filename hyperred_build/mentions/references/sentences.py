@@ -17,6 +17,8 @@ _LONG_OPENING = pattern("long_opening")
 _NEXT_VERB = pattern("next_verb")
 _NEXT_CONJUNCT = pattern("next_conjunct")
 _NOUN_AS_SUBJECT = pattern("noun_as_subject")
+_NEW_SUBJECT = pattern("new_subject")
+_MAY_BE_A_PERSON = pattern("may_be_a_person")
 _RELATIVE_AS_SUBJECT = pattern("relative_as_subject")
 _INDEFINITE_PHRASE = pattern("indefinite_phrase")
 _POSSESSIVE = pattern("possessive")
@@ -35,18 +37,15 @@ class Sentence:
         self.after_the_article = opening.end()
         self.opens_a_paragraph = start == 0 or self.text[start - 1] == "\n"
         self.resolved_subject: Referent | None = None  # what a pronoun or a description in that place stands for
+        self.author: Referent | None = None  # if it has them as "we" or "I"
         self.referred: dict[Agreement, Referent] = {}  # by its pronouns and descriptions
 
     @cached_property
     def linked(self) -> list[Mention]:
-        """Its linked names. "City" in "the city" is none, though it names an item, unless an editor chose it."""
-        document, named = self.referents.document, self.referents.named
-        return [
-            name
-            for name in named[bisect_left(named, (self.start,)) : bisect_left(named, (self.stop,))]
-            if not self.text[name.start : name.stop].islower()
-            or (name.source == "link" and name.value not in document.types)
-        ]
+        """Its linked names, without the common nouns that name an item too: "city" in "the city"."""
+        named = self.referents.named
+        within = named[bisect_left(named, (self.start,)) : bisect_left(named, (self.stop,))]
+        return [name for name in within if not self._is_a_common_noun(name)]
 
     @cached_property
     def linked_names(self) -> list[Name]:
@@ -86,7 +85,15 @@ class Sentence:
         """What its subject stands for."""
         if self.resolved_subject:
             return self.resolved_subject
-        return self.opener.referent if self.opener else None
+        return self.opener.referent if self.opener else self.new_subject
+
+    @cached_property
+    def new_subject(self) -> Referent | None:
+        """Its subject, if that is new and has no name: "A driver arrived". Spelling cannot prove it a person."""
+        phrase = _NEW_SUBJECT.match(self.text, self.subject_start, self.stop)
+        if not phrase:
+            return None
+        return Referent(is_a_person=None if _MAY_BE_A_PERSON.fullmatch(phrase["noun"]) else False, has_a_type=True)
 
     @property
     def has_several_subjects(self) -> bool:
@@ -147,6 +154,14 @@ class Sentence:
         """Return those whom it names and a noun fits. A place of which nothing is known is not "the company"."""
         names = (name for name in self.names if name.stop <= before and name.referent.may_be_called(noun))
         return [name.referent for name in names if noun in name.referent.nouns or not self._is_a_place(name)]
+
+    def _is_a_common_noun(self, name: Mention) -> bool:
+        """Tell a type's name, even in "the Company". What an editor links to another item is meant as that item."""
+        document, written = self.referents.document, self.text[name.start : name.stop]
+        if name.source == "link" and name.value not in document.types:
+            return False
+        is_a_capitalised_type = written.lower() == document.item(name.value).name
+        return written.islower() or (is_a_capitalised_type and self.text.endswith("he ", 0, name.start))
 
     def _is_a_place(self, name: Name) -> bool:
         return bool(_BEFORE_A_PLACE.search(self.text, max(self.start, name.start - len(" near ")), name.start))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cubere.text import Span, token_spans
 from hyperred_build.engine.collaborator import Context
 from hyperred_build.engine.errors import Skip
-from hyperred_build.mentions.references.pronouns import AGREEMENTS, GENDERS, PRONOUN, pronoun_mention
+from hyperred_build.mentions.references.pronouns import AGREEMENTS, GENDERS, THIRD_PERSON, pronoun_mention
 from hyperred_build.mentions.services.annotator import Annotator
 from hyperred_build.records.documents import Coreference, Document, KnownItem, Mention
 
@@ -65,7 +65,7 @@ def chained_pronouns(document: Document, named: Sequence[Mention], chains: Chain
         heads = sorted({tokens[sentence][token] for sentence, token in chain})
         names = [name for start, _ in heads for name in named if name.start <= start < name.stop]
         for start, stop in heads:
-            pronoun = PRONOUN.fullmatch(document.text, start, stop)
+            pronoun = THIRD_PERSON.fullmatch(document.text, start, stop)
             if pronoun and not any(name.start <= start < name.stop for name in names):
                 fitting = [name for name in names if _agrees(pronoun[0].lower(), document.item(name.value))]
                 if fitting:

@@ -1,1 +1,1 @@
-"""The resolver of pronouns and descriptions."""
+"""The resolver of pronouns and descriptions. Start at `rules.py`; its English is in english/rules/references.toml."""

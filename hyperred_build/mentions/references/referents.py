@@ -12,7 +12,7 @@ from hyperred_build.english.names import folded
 from hyperred_build.english.proper import is_a_firm, is_a_person, labels_of, without_legal_form
 from hyperred_build.english.rules import pattern, words
 from hyperred_build.mentions.names.unlinked import unlinked_names
-from hyperred_build.mentions.references.descriptions import defining_nouns, head_noun
+from hyperred_build.mentions.references.phrases import defining_nouns, head_noun
 from hyperred_build.mentions.references.pronouns import AGREEMENTS, GENDERS, THIRD_PERSON, Agreement
 from hyperred_build.records.documents import Document, KnownItem, Mention
 

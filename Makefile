@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 COMPOSE ?= docker compose
-CORENLP_JARS := build/corenlp
+SPOTLIGHT_MODEL ?= build/spotlight-models/en
+SPOTLIGHT_MODEL_URL ?= https://databus.dbpedia.org/dbpedia/spotlight/spotlight-model/2022.03.01/spotlight-model_lang=en.tar.gz
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test slow-test bench lint wheel-check constraints settings-table corenlp corenlp-test compose-check
+.PHONY: demo test slow-test bench lint wheel-check constraints settings-table corenlp spotlight services-test corenlp-test compose-check
 
 demo: .venv/.base  ## Build the bundled sample
 	@$(BIN)/hyperred demo
@@ -35,21 +36,30 @@ constraints: .venv/.full  ## Pin what is installed
 settings-table: .venv/.base  ## Rewrite the table in docs/settings.md from the settings model
 	$(BIN)/python docs/settings_table.py
 
-corenlp: $(CORENLP_JARS)/.fetched  ## Serve CoreNLP on 127.0.0.1:9000, without Docker
-	docker/corenlp/serve $(CORENLP_JARS)
+corenlp: build/corenlp/.fetched  ## Serve CoreNLP on 127.0.0.1:9000, without Docker
+	docker/corenlp/serve build/corenlp
 
-corenlp-test: .venv/.full $(CORENLP_JARS)/.fetched  ## Start a real CoreNLP server, and test against it
-	.ci/with-corenlp $(BIN)/pytest tests/services/test_real_corenlp.py
+# The second word has the model downloaded, unless you have named your own.
+spotlight: build/spotlight/.fetched $(if $(filter file,$(origin SPOTLIGHT_MODEL)),$(SPOTLIGHT_MODEL))  ## Serve Spotlight on 127.0.0.1:2222: make spotlight [SPOTLIGHT_MODEL=FOLDER]
+	docker/spotlight/serve build/spotlight "$(patsubst ~/%,$(HOME)/%,$(SPOTLIGHT_MODEL))"
+
+services-test: .venv/.full build/corenlp/.fetched build/spotlight/.fetched  ## Start real servers, and test against them
+	.ci/with-services $(BIN)/pytest tests/services/test_real_*.py tests/flows/test_paper.py
+
+corenlp-test: services-test
 
 compose-check:  ## Validate docker-compose.yml, which needs no Docker engine
 	$(COMPOSE) --profile gpu config --quiet
 
-$(CORENLP_JARS)/.fetched: docker/corenlp/pom.xml
-	@command -v mvn > /dev/null || { echo "CoreNLP needs Maven and a JDK, 11 or newer."; exit 1; }
-	@echo "Fetching CoreNLP and its models, about 500 MB, once."
-	rm -rf $(CORENLP_JARS)
-	mvn --batch-mode --quiet --file $< dependency:copy-dependencies -DoutputDirectory="$(CURDIR)/$(CORENLP_JARS)"
+build/%/.fetched: docker/%/pom.xml
+	@command -v mvn > /dev/null || { echo "This needs Maven and a JDK, 11 or newer."; exit 1; }
+	@echo "Fetching the jars of $*, once. CoreNLP's are about 500 MB, and Spotlight's 70 MB."
+	rm -rf $(@D)
+	mvn --batch-mode --quiet --file $< dependency:copy-dependencies -DoutputDirectory="$(CURDIR)/$(@D)"
 	@touch $@
+
+build/spotlight-models/en:
+	$(PYTHON) docker/spotlight_model.py "$(SPOTLIGHT_MODEL_URL)" $(@D)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hyperred needs Python 3.11 or newer: make PYTHON=python3.11")'

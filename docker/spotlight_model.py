@@ -76,5 +76,5 @@ if __name__ == "__main__":
     except (OSError, HTTPException, *DAMAGE) as error:
         sys.exit(
             f"Spotlight's model could not be installed from {sys.argv[1]}: {error}. "
-            "Run `docker compose up` again, which resumes a cut download, or name another copy in SPOTLIGHT_MODEL_URL."
+            "Run the command again, which resumes a cut download, or name another copy in SPOTLIGHT_MODEL_URL."
         )

@@ -7,23 +7,27 @@ from typing import Any
 
 
 def add_training_commands(
-    commands: "_SubParsersAction[ArgumentParser]", *, data: str, recipe: str
+    commands: "_SubParsersAction[ArgumentParser]", *, data: str, recipe: str, can_mix: bool = False
 ) -> tuple[ArgumentParser, ArgumentParser, list[_ArgumentGroup]]:
     """Add `train` and `compare`, given the help on their data and their recipe. Return them, and each one's recipe."""
     train = commands.add_parser("train", help="train a model, or resume training it")
-    train.add_argument("data", help=data)
+    if can_mix:
+        train.add_argument("data", nargs="+", help=f"{data}. Further ones add their train to the first's")
+    else:
+        train.add_argument("data", help=data)
     train.add_argument("--out", type=Path, required=True, metavar="MODEL_DIR", help="where the model goes")
     train.add_argument("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
 
     several = commands.add_parser("compare", help="train several models and print the paper's tables, or resume that")
-    several.add_argument("data", help="as for train, with dev and test splits")
+    several.add_argument("data", help=f"{data}, with dev and test splits")
     several.add_argument("--out", type=Path, required=True, metavar="DIR", help="where the runs go")
     several.add_argument("--seeds", type=count, default=5, metavar="N", help="how many; default: %(default)s")
 
     recipes = []
     for command in (train, several):
         command.add_argument("--overwrite", action="store_true", help="replace a run with other data or settings")
-        recipes.append(group := command.add_argument_group("recipe", recipe))
+        group = command.add_argument_group("recipe", recipe)
+        recipes.append(group)
         group.add_argument("--epochs", type=int, metavar="N")
         group.add_argument("--batch-size", type=int, metavar="N", help="examples a step, over all devices")
     return train, several, recipes
@@ -35,6 +39,7 @@ def keywords(arguments: Namespace, but: Collection[str] = ()) -> dict[str, Any]:
 
 
 def count(text: str) -> int:
-    if (number := int(text)) < 1:
+    number = int(text)
+    if number < 1:
         raise ArgumentTypeError(f"{text} is less than 1")
     return number

@@ -42,7 +42,7 @@ def _parser() -> ArgumentParser:
 
     data = "a build folder, a folder with train.json, or a dataset on the Hugging Face Hub"
     by_default = "by default chosen from the size of the data and of the encoder"
-    train, several, recipes = add_training_commands(commands, data=data, recipe=by_default)
+    train, several, recipes = add_training_commands(commands, data=data, recipe=by_default, can_mix=True)
     train.set_defaults(command=_train)
     train.add_argument("--model", choices=MODELS, help=f"default: {DEFAULT_MODEL}")
     usual = f"default: {DEFAULT_ENCODERS[DEFAULT_MODEL]}, but the paper's for its baselines"

@@ -45,12 +45,15 @@ PRESETS: dict[str, dict[str, Any]] = {
     "paper": {
         "linker": "spotlight-only",
         "spacy_model": "en_core_web_sm",
+        "spacy_only": True,
         "coref": "corenlp-only",
+        "pronouns": "paper",
         "relations": ["paper"],
         "qualifiers": ["paper"],
         "verify": "none",
         "max_per_statement": 0,
         "shared_statements": True,
+        "merge_terms": True,
         "encoder": "paper",
     }
 }
@@ -212,7 +215,12 @@ class Tagging(Group):
     coref: OrOwn[Literal["rules", "corenlp", "corenlp-only", "stanza", "stanza-only", "none"]] = Field(
         "rules", description="Resolve pronouns by rules, by those and a model for the rest, or by a model alone."
     )
+    pronouns: Literal["all", "paper"] = Field(
+        "all", description="Use every resolved pronoun and description, or only He, She, It and They as HyperRED does."
+    )
     spacy_model: str | None = Field(None, description="A trained spaCy pipeline, by name or path, to add entities.")
+    spacy_only: bool = Field(False, description="Keep only the dates and numbers that --spacy-model finds.")
+    spotlight_confidence: float = Field(0.5, ge=0, le=1, description="Spotlight's least confidence in a link.")
     spotlight_url: Address = Field("http://127.0.0.1:2222", description="DBpedia Spotlight's server.")
     corenlp_url: Address = Field("http://127.0.0.1:9000", description="CoreNLP's server.")
     service_requests: Annotated[int, ONE_RUN] = Field(
@@ -257,6 +265,7 @@ class Selection(Group):
     splits_from: Location | None = Field(None, description="A build or published dataset whose dev and test to keep.")
     exclude: Locations = Field([], description="A published split whose sentences are to stay out of train.")
     shared_statements: bool = Field(False, description="Let a statement recur across splits, as in the paper.")
+    merge_terms: bool = Field(False, description="Give a triplet one entry though it has two terms, as HyperRED does.")
 
 
 class Credit(Group):

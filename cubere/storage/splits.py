@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from cubere.console import console
 from cubere.data import JSON_LINES, SPLITS, Sentence, read_sentences
 from cubere.errors import CubeREError, first_line
 
@@ -14,7 +15,30 @@ _NAMES = {
 }
 
 
-def read_splits(source: str | Path) -> dict[str, list[Sentence]]:
+def read_splits(data: str | Path | Sequence[str | Path]) -> dict[str, list[Sentence]]:
+    """Return the splits of one dataset, or of several: every one's train, and the dev and test of the first.
+
+    A sentence of a later dataset is left out if an earlier one gave it to any split, so that the scores stay fair.
+    """
+    first, *others = [data] if isinstance(data, str | Path) else data
+    splits = _read_dataset(first)
+    seen = {_wording(sentence) for sentences in splits.values() for sentence in sentences} if others else set()
+    for source in others:
+        offered = _read_dataset(source)["train"]
+        added = [sentence for sentence in offered if _wording(sentence) not in seen]
+        seen.update(map(_wording, added))
+        splits["train"] += added
+        left_out = len(offered) - len(added)
+        console.print(f"{source} adds {len(added):,} sentences to train. Left out as already there: {left_out:,}")
+    return splits
+
+
+def _wording(sentence: Sentence) -> str:
+    """Return a sentence's letters and digits, which are the same however it was tokenised."""
+    return re.sub(r"\W", "", "".join(sentence.tokens)).casefold()
+
+
+def _read_dataset(source: str | Path) -> dict[str, list[Sentence]]:
     """Read a build folder, a folder of splits, or a dataset on the Hugging Face Hub. Only train must be there."""
     if Path(source).is_dir():
         splits = _read_folder(Path(source))

@@ -47,7 +47,15 @@ def publish(
         with_sections = bool(connection.execute("SELECT 1 FROM sentences WHERE section IS NOT NULL LIMIT 1").fetchone())
         for split in SPLITS:
             provenance = aside.dataset / f"provenance-{split}.jsonl"
-            write_split(connection, split, data[split], provenance, with_sections=with_sections, with_ids=with_ids)
+            write_split(
+                connection,
+                split,
+                data[split],
+                provenance,
+                with_sections=with_sections,
+                with_ids=with_ids,
+                merge_terms=settings.merge_terms,
+            )
         with database.attached(connection, aside.database):
             define_rows(connection, tables)
             connection.execute(database.sql("publish/database"))

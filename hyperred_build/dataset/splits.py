@@ -52,7 +52,14 @@ class _LineRow(NamedTuple):
 
 
 def write_split(
-    connection: DuckDBPyConnection, split: str, data: Path, provenance: Path, *, with_sections: bool, with_ids: bool
+    connection: DuckDBPyConnection,
+    split: str,
+    data: Path,
+    provenance: Path,
+    *,
+    with_sections: bool,
+    with_ids: bool,
+    merge_terms: bool,
 ) -> None:
     """Write both files. An article's id is its title, and an introduction has no section, so those are optional."""
     credits = ["title", "url", "revision_id"]
@@ -64,15 +71,16 @@ def write_split(
     with data.open("wb") as data_file, provenance.open("wb") as provenance_file:
         for _, group in groupby(map(_LineRow._make, fetch_rows(executed)), attrgetter("tokens")):
             rows = list(group)
-            data_file.write(_sentence(rows).to_line().encode())
+            data_file.write(_sentence(rows, merge_terms).to_line().encode())
             provenance_file.write(msgspec.json.encode(_provenance(rows, credits)) + b"\n")
 
 
-def _sentence(rows: list[_LineRow]) -> Sentence:
+def _sentence(rows: list[_LineRow], merge_terms: bool) -> Sentence:
+    """Return a sentence with an entry for each term of a triplet, or with one for all of them."""
     facts_by_term: dict[int, list[Fact]] = defaultdict(list)
     for row in rows:
         if row.fact_id:
-            facts_by_term[row.term].append(row.fact)
+            facts_by_term[0 if merge_terms else row.term].append(row.fact)
     return Sentence.from_groups(rows[0].tokens, [sorted(facts_by_term[term]) for term in sorted(facts_by_term)])
 
 

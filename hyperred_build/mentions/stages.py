@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
+from hyperred_build.engine.collaborator import Context
 from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
 from hyperred_build.mentions.literals import find_literals, find_strings
@@ -13,6 +14,8 @@ from hyperred_build.mentions.services import trained
 from hyperred_build.records.documents import Coreference, Document, EditorLink, KnownItem, Linker, Mention
 from hyperred_build.records.rows import Link, MentionRow, Section, SentenceRow
 from hyperred_build.settings import Settings
+
+_PAPERS_PRONOUNS = ("He", "She", "It", "They")
 
 MENTIONS_MADE_OF = (
     "hyperred_build/mentions",
@@ -54,9 +57,9 @@ class Tag(TableStage):
     name = "tag"
     made_of = MENTIONS_MADE_OF
     libraries = ("duckdb", "pystemmer", "spacy", "stanza")
-    depends_on = ("spacy_model",)
     tags: ClassVar[tuple[str, ...]] = ("open_articles", "other_articles")  # the tables that list its documents
     reads_by_part = (*tags, "articles", "link_targets", "known_items", "linked_items")
+    depends_on = ("spacy_model", "spacy_only", "pronouns")
     writes = (SentenceRow, MentionRow)
 
     def files(self) -> Iterable[Path]:
@@ -76,12 +79,24 @@ class Tag(TableStage):
         with self.context(inputs, output) as context:
             resolved = self.coreference.resolve(documents, certain, context)
             for (document, row), names, pronouns in zip(read, named, resolved, strict=True):
-                literals = list(find_literals(document))
-                mentions = [*names, *pronouns, *literals]
+                mentions = [*names, *self._references(document, pronouns, context), *self._literals(document)]
                 mentions += find_strings(document, opened[document.id]["strings"])
-                if self.settings.spacy_model:
-                    mentions += trained.find_entities(document, literals, self.settings.spacy_model)
                 output.add(sentence_rows(document, row["page_id"], row["holes"], mentions, context.dropped))
+
+    def _references(self, document: Document, resolved: Iterable[Mention], context: Context) -> Iterator[Mention]:
+        for reference in resolved:
+            if self.settings.pronouns == "all" or document.text[reference.start : reference.stop] in _PAPERS_PRONOUNS:
+                yield reference
+            else:
+                context.dropped["pronoun that HyperRED does not use"] += 1
+
+    def _literals(self, document: Document) -> list[Mention]:
+        literals = list(find_literals(document))
+        model, alone = self.settings.spacy_model, self.settings.spacy_only
+        if not model:
+            return literals
+        entities = list(trained.find_entities(document, literals, model, alone=alone))
+        return entities if alone else literals + entities
 
 
 def read_documents(inputs: Tables, more_items: Iterable[KnownItem] = ()) -> Iterator[tuple[Document, dict[str, Any]]]:

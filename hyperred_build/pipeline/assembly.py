@@ -77,7 +77,8 @@ def linker(settings: Settings) -> Linker:
         return NameLinker()
     if settings.linker == "gazetteer":
         return NameLinker(Gazetteer())
-    spotlight = SpotlightLinker(Spotlight(settings.spotlight_url, settings.service_requests))
+    server = Spotlight(settings.spotlight_url, settings.service_requests, settings.spotlight_confidence)
+    spotlight = SpotlightLinker(server)
     return spotlight if settings.linker == "spotlight-only" else NameLinker(then=spotlight)
 
 

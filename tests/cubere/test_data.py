@@ -20,6 +20,17 @@ def test_a_build_folder_reads_back_as_written(data_folder, sentences):
     assert read_splits(data_folder / "dataset") == splits
 
 
+def test_further_datasets_add_to_train_what_no_split_has_yet(data_folder, sentences, tmp_path):
+    facts = sentences[0].facts
+    new = Sentence((*sentences[0].tokens, "again"), facts)
+    copy_of_test = Sentence((*map(str.upper, sentences[-1].tokens), "!"), sentences[-1].facts)
+    (tmp_path / "train.json").write_text("".join(line.to_line() for line in (sentences[0], copy_of_test, new)))
+    (tmp_path / "dev.json").write_text(sentences[1].to_line())
+    alone = read_splits(data_folder)
+    assert read_splits([data_folder]) == alone
+    assert read_splits([data_folder, tmp_path]) == alone | {"train": [*alone["train"], new]}
+
+
 def test_two_terms_of_office_are_two_entries_and_stay_so():
     def term(*years):
         return [Fact((0, 1), "position held", (1, 2), name, (n, n + 1)) for name, n in zip("ab", years, strict=True)]

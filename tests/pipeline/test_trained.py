@@ -15,12 +15,12 @@ def blank():
 def added(blank, monkeypatch):
     """Return the mentions that a pipeline adds if it gives one label to some words."""
 
-    def mentions(text, words, label):
+    def mentions(text, words, label, alone=False):
         parsed = blank(text)
         parsed.ents = [parsed.char_span(text.index(words), text.index(words) + len(words), label)]
         monkeypatch.setattr(trained, "load_pipeline", lambda name: lambda text: parsed)
         document = Document("a", text)
-        return list(trained.find_entities(document, list(find_literals(document)), "any"))
+        return list(trained.find_entities(document, list(find_literals(document)), "any", alone=alone))
 
     return mentions
 
@@ -39,6 +39,21 @@ def added(blank, monkeypatch):
 )
 def test_a_part_of_a_value_or_a_length_of_time_adds_nothing(added, text, words, label):
     assert added(text, words, label) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "label", "expected"),
+    [
+        ("She won 3 races in late 2004.", "late 2004", "DATE", ["late 2004"]),
+        ("She won 3 races from 1950 to 1956.", "1950 to 1956", "DATE", ["1950", "1956"]),
+        ("She won 3 races on 25 March 2009.", "March 2009", "DATE", ["25 March 2009"]),
+        ("She won 3 races in 2004.", "She", "PERSON", []),
+    ],
+)
+def test_alone_the_pipeline_chooses_the_mentions(added, text, words, label, expected):
+    times = added(text, words, label, alone=True)
+    assert [text[time.start : time.stop] for time in times if time.kind == "time"] == expected
+    assert all(time.source == "spacy" and time.start >= text.index("races") for time in times)
 
 
 def test_a_longer_span_keeps_the_unit_and_the_role(added):

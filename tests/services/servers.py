@@ -6,10 +6,22 @@ import socket
 import struct
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import parse_qs, quote, unquote_plus, urlsplit
+
+import pytest
 
 RESET = object()
 """In place of a reply: drop the connection."""
+
+
+def hosts_listening(url):
+    """Return the addresses, as Linux's table of sockets writes them, on which something listens at a URL's port."""
+    if not Path("/proc/net/tcp").exists():
+        pytest.skip("reads Linux's table of sockets")
+    rows = [line.split() for table in Path("/proc/net").glob("tcp*") for line in table.read_text().splitlines()]
+    port = f":{urlsplit(url).port:04X}"
+    return {row[1].partition(":")[0][-8:] for row in rows if row[3] == "0A" and row[1].endswith(port)}
 
 
 class Loopback(ThreadingHTTPServer):

@@ -1,18 +1,17 @@
-"""Against the real server that `make corenlp-test` starts."""
+"""Against the real server that `make services-test` starts."""
 
 import os
-from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 
 from hyperred_build.mentions.services.chains import tokenised
 from hyperred_build.mentions.services.corenlp import CoreNLP
 from hyperred_build.records.documents import Document
+from tests.services.servers import hosts_listening
 from tests.world import AWARD, EMPLOYER, FEMALE, MALE, START, WHEN
 
 URL = os.environ.get("CORENLP_URL")
-pytestmark = pytest.mark.skipif(not URL, reason="`make corenlp-test` runs these")
+pytestmark = pytest.mark.skipif(not URL, reason="`make services-test` runs these")
 
 
 @pytest.mark.parametrize("coref", ["corenlp", "corenlp-only"])
@@ -37,12 +36,5 @@ def test_our_tokens_come_back_unchanged(odd):
     assert any({"Smith", "She"} <= set(chain) for chain in words)
 
 
-@pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="reads Linux's table of sockets")
 def test_the_server_listens_on_loopback_alone():
-    rows = [line.split() for table in Path("/proc/net").glob("tcp*") for line in table.read_text().splitlines()]
-    hosts = {
-        row[1].partition(":")[0][-8:]
-        for row in rows
-        if row[3] == "0A" and row[1].endswith(f":{urlsplit(URL).port:04X}")
-    }
-    assert hosts == {"0100007F"}
+    assert hosts_listening(URL) == {"0100007F"}

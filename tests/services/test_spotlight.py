@@ -45,12 +45,6 @@ def test_titles_survive_their_uris(spotlight, title):
     assert Spotlight(spotlight.url, 1).ask("Orby") == [Spot(0, "Orby", title)]
 
 
-@pytest.mark.parametrize("path", ["", "/rest", "/rest/annotate"])
-def test_the_address_may_have_its_path(spotlight, path):
-    Spotlight(spotlight.url + path, 1).prepare()
-    assert len(spotlight.texts) == 1
-
-
 @settings(derandomize=True, max_examples=50, deadline=None)
 @given(st.text("a é’😀𠮷\n"), st.text("a é’😀𠮷\n"))
 def test_offsets_count_characters_not_utf16_units(before, between):
@@ -70,9 +64,13 @@ def test_the_longest_link_wins_in_any_order():
         assert linked("Orby City Council met.", order) == [("Orby City Council", "Council")]
 
 
-def test_a_long_text_is_posted(spotlight):
+@pytest.mark.parametrize("unit", ["Vey 😀 lives in Orby. ", "no sentence 😀 ends in Orby "])
+def test_a_long_text_is_sent_in_pieces(spotlight, monkeypatch, unit):
+    monkeypatch.setattr("hyperred_build.mentions.services.spotlight.LONGEST_TEXT", 108)
     spotlight.titles = {"Orby": "Orby"}
-    assert len(Spotlight(spotlight.url, 1).ask("Vey lives in Orby. " * 1000)) == 1000
+    assert linked(unit * 20, Spotlight(spotlight.url, 1).ask(unit * 20)) == [("Orby", "Orby")] * 20
+    assert "".join(spotlight.texts) == unit * 20
+    assert all(len(text) <= 108 and text.endswith(unit) for text in spotlight.texts)
 
 
 def test_a_linked_number_stays_a_quantity(world, spotlight):
@@ -113,12 +111,8 @@ def test_editors_links_win_unless_spotlight_is_alone(world, spotlight):
     assert spotlight.asked("Ada Vey") == 1
 
 
-def test_the_papers_preset_picks_the_papers_taggers(world, spotlight, corenlp):
-    pytest.importorskip("en_core_web_sm")
-    text = "'''Ada Vey''' is a chemist. She won the [[Orby Prize]] in the summer of 1950."
-    vey = world.item("Ada Vey", text, gender=FEMALE)
-    world.state(vey, AWARD, world.item("Orby Prize"), {WHEN: "1950"})
-    spotlight.titles = {"Ada Vey": "Ada Vey", "Orby Prize": "Orby Prize"}
-    built = world.build(preset="paper", spotlight_url=spotlight.url, corenlp_url=corenlp.url)
-    assert built.facts("facts") == {("She", "award received", "Orby Prize", "point in time", "1950")}
-    assert set(built.column("SELECT source FROM mentions")) == {"spotlight", "corenlp", "spacy", "pattern"}
+def test_another_confidence_is_asked_for_anew(world, spotlight):
+    world.laureates(1)
+    for confidence in (0.5, 0.5, 0.8):
+        world.build(linker="spotlight", spotlight_url=spotlight.url, spotlight_confidence=confidence)
+    assert spotlight.asked("Ada Vey") == 2

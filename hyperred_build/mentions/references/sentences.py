@@ -64,9 +64,10 @@ class Sentence:
         text, place = self.text, self.after_the_article
         if PRONOUN.match(text, place) or self.opens_with_a_noun:
             return None
-        for name in self.linked:  # the usual case, which needs no unlinked names
-            if name.start <= place < name.stop and not text[name.stop + 1 : name.stop + 2].isupper():
-                return Name(name.start, name.stop, self.referents.of_item(name.value))
+        for link in self.linked:  # the usual case, which needs no unlinked names
+            is_whole = not text[link.stop + 1 : link.stop + 2].isupper()
+            if link.start <= place < link.stop and is_whole:
+                return Name(link.start, link.stop, self.referents.of_item(link.value))
         if _MAY_BEGIN_A_NAME.match(text, place):
             verb = _NEXT_VERB.search(text, place, self.stop)
             for name in reversed(self.names):

@@ -28,7 +28,7 @@ def too_many(failed: int, asked: int) -> bool:
 class Annotator(Collaborator, ABC, Generic[Answer]):
     method = "ask"
     name: ClassVar[str]
-    options: ClassVar[Mapping[str, str]]  # with the text, all that decides an answer
+    options: Mapping[str, str]  # with the text, all that decides an answer
     answer_type: ClassVar[Any]
     at_once = 1
 

@@ -4,7 +4,6 @@ import json
 import time
 from functools import cached_property
 from multiprocessing.pool import ThreadPool
-from typing import ClassVar
 
 import msgspec
 
@@ -14,6 +13,14 @@ from hyperred_build.engine.progress import console, duration
 from hyperred_build.mentions.services.chains import Chains, Head, checked
 from hyperred_build.mentions.services.server import Server
 
+_PROPERTIES = {  # docker/corenlp/server.properties preloads the same
+    "annotators": "tokenize,ssplit,pos,lemma,ner,depparse,coref",
+    "tokenize.whitespace": "true",
+    "ssplit.eolonly": "true",
+    "coref.algorithm": "statistical",
+    "ner.applyFineGrained": "false",
+    "ner.useSUTime": "false",
+}
 _SERVER_SECONDS = 120
 _TYPICAL_ARTICLE = "\n".join(
     [
@@ -41,14 +48,7 @@ class _CoreNLPReply(msgspec.Struct):
 
 class CoreNLP(Server[Chains]):
     name = "CoreNLP"
-    options: ClassVar = {  # docker/corenlp/server.properties preloads the same
-        "annotators": "tokenize,ssplit,pos,lemma,ner,depparse,coref",
-        "tokenize.whitespace": "true",
-        "ssplit.eolonly": "true",
-        "coref.algorithm": "statistical",
-        "ner.applyFineGrained": "false",
-        "ner.useSUTime": "false",
-    }
+    options = _PROPERTIES
     answer_type = Chains
     timeout = _SERVER_SECONDS + 10
     how_to_start = "`make corenlp` or `docker compose up corenlp`, or name another address with --corenlp-url"

@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any
 
 from hyperred_build.engine.errors import BuildError, Skip
 from hyperred_build.english.rules import pattern
 from hyperred_build.mentions.services.annotator import Annotator
 from hyperred_build.mentions.services.chains import Chains, Head, checked
 
+_PIPELINE = {"lang": "en", "processors": "tokenize,coref"}
 _AFTER_THE_HEAD_NOUN = pattern("after_the_head_noun")
 
 
 class Stanza(Annotator[Chains]):
     name = "Stanza"
-    options: ClassVar = {"lang": "en", "processors": "tokenize,coref"}
+    options = _PIPELINE
     answer_type = Chains
 
     def prepare(self) -> None:
@@ -44,7 +45,7 @@ def load_pipeline() -> Any:
         import stanza  # type: ignore[import-untyped]
 
         return stanza.Pipeline(
-            **Stanza.options,
+            **_PIPELINE,
             tokenize_pretokenized=True,
             coref_use_zeros=False,
             download_method="reuse_resources",

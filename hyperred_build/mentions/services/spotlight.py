@@ -1,20 +1,25 @@
 """DBpedia Spotlight, the paper's linker."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
+from cubere.text import sentence_spans
 from hyperred_build.engine.collaborator import Context
 from hyperred_build.engine.errors import Skip
 from hyperred_build.mentions.numbers import find_numbers
 from hyperred_build.mentions.services.server import Server
 from hyperred_build.records.documents import Document, Linker, Mention
 from hyperred_build.records.titles import normalise_title
+
+LONGEST_TEXT = 50_000
+"""The characters in one request. The server never answers a form of over 2 MB, and a character can take 12 bytes."""
 
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -40,13 +45,27 @@ class _SpotlightReply(msgspec.Struct):
 
 class Spotlight(Server[list[Spot]]):
     name = "Spotlight"
-    options: ClassVar = {"confidence": "0.5"}
     answer_type = list[Spot]
     timeout = 60
-    how_to_start = "`docker compose up spotlight`, or name another address with --spotlight-url"
+    how_to_start = "`make spotlight` or `docker compose up spotlight`, or name another address with --spotlight-url"
     memory = "16 GB"
 
+    def __init__(self, url: str, at_once: int, confidence: float = 0.5) -> None:
+        super().__init__(url, at_once)
+        self.options = {"confidence": str(confidence)}
+
+    def identity(self) -> list[object]:
+        return [self.options]
+
     def request(self, text: str) -> list[Spot]:
+        spots = []
+        offset = 0
+        for piece in _pieces(text):
+            spots += [spot._replace(offset=offset + spot.offset) for spot in self._annotate(piece)]
+            offset += sum(map(_utf16_units, piece))
+        return spots
+
+    def _annotate(self, text: str) -> list[Spot]:
         if not text.strip():
             return []  # the server would call it an error
         url = self.url.removesuffix("/annotate").removesuffix("/rest") + "/rest/annotate"
@@ -98,6 +117,19 @@ def spotted_items(text: str, spots: Iterable[Spot], items: Mapping[str, str], dr
             else:
                 dropped["Spotlight linked a page without an item"] += 1
     return sorted(mentions)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Yield the text in pieces that the server takes, cut before sentences wherever one is short enough."""
+    sentence_starts = [start for start, _ in sentence_spans(text)] if len(text) > LONGEST_TEXT else []
+    start = 0
+    while len(text) - start > LONGEST_TEXT:
+        limit = start + LONGEST_TEXT
+        fitting = sentence_starts[bisect_right(sentence_starts, start) : bisect_right(sentence_starts, limit)]
+        stop = fitting[-1] if fitting else limit
+        yield text[start:stop]
+        start = stop
+    yield text[start:]
 
 
 def _is_a_number(wording: str) -> bool:

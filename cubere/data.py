@@ -230,7 +230,7 @@ def _facts(entry: object, length: int) -> list[Fact]:
     head, tail, label = _span(entry, "head", length), _span(entry, "tail", length), field(entry, "label", str)
     qualifiers = field(entry, "qualifiers", list)
     if not qualifiers:
-        raise ValueError(f'the relation "{label}" has no qualifier')
+        return [Fact(head, label, tail)]
     return [
         Fact(head, label, tail, field(qualifier, "label", str), _span(qualifier, "span", length))
         for qualifier in qualifiers

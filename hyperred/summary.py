@@ -46,11 +46,11 @@ def _of_rows(account: "Account", out: str) -> Iterator[str]:
     counts = f"{account.kept:,} kept, {account.dropped:,} dropped, {account.never_aligned:,} never aligned."
     hint = f" `hyperred query {out} missing` says why." if account.missing else ""
     yield f"Rows of the graph: {counts}{hint}"
-    if account.without_a_qualifier or account.plain_facts_could_add:
-        yield (
-            f"Rows without a qualifier: {account.without_a_qualifier:,}. Rows that --plain-facts could add, "
-            f"since a sentence has their head and tail: {account.plain_facts_could_add:,}."
-        )
+    if account.without_a_qualifier:
+        yield f"Rows that gave no fact because they have no qualifier: {account.without_a_qualifier:,}."
+    if account.plain_facts_could_add:
+        could_add = account.plain_facts_could_add
+        yield f"Rows that --plain-facts could add, since a sentence has their head and tail: {could_add:,}."
 
 
 def of_model(training: dict[str, Any], out: Path, shown: Callable[[Path], str]) -> Iterator[str | Table]:

@@ -43,9 +43,9 @@ def dropped_prediction(document: Document, prediction: Prediction, reason: str, 
         return sentence[start:end]
 
     triplet = words(prediction.head), prediction.relation, words(prediction.tail)
-    qualified = (None, None) if prediction.is_plain else (prediction.qualifier, words(prediction.value))
+    qualifier, value = (None, None) if prediction.is_plain else (prediction.qualifier, words(prediction.value))
     confidence = round(prediction.confidence, 4)
-    return DroppedFact(document.id, *triplet, *qualified, reason, confidence, score, sentence)
+    return DroppedFact(document.id, *triplet, qualifier, value, reason, confidence, score, sentence)
 
 
 def dropped_statement(statement: dict[str, Any], reason: str) -> Iterator[DroppedFact]:

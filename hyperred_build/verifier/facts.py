@@ -149,8 +149,8 @@ def read_facts(connection: DuckDBPyConnection) -> Iterator[list[AlignedFact]]:
         facts = []
         for fact_id, relation_id, qualifier_id, head, tail, value, life in aligned:
             triplet = _part(mentions, *head), labels[relation_id], _part(mentions, *tail)
-            qualified = (labels[qualifier_id], _part(mentions, *value)) if qualifier_id else (None, None)
-            facts.append(AlignedFact(fact_id, tokens, mentions, *triplet, *qualified, life))
+            qualifier, its_value = (labels[qualifier_id], _part(mentions, *value)) if qualifier_id else (None, None)
+            facts.append(AlignedFact(fact_id, tokens, mentions, *triplet, qualifier, its_value, life))
         yield with_others(facts)
 
 

@@ -21,7 +21,8 @@ CREATE TEMP MACRO names_in(text, taken) AS regexp_extract_all(
 
 -- One row per entry of `unaligned` that a sentence has all the parts of, or all but one, with the best such sentence.
 -- An entry has a number, a relation's name, and `parts`: a list of role, kind, value, unit and name.
-CREATE TEMP MACRO nearest_misses(unaligned) AS TABLE
+-- In Wikipedia, a sentence without the head is as a rule about someone else.
+CREATE TEMP MACRO nearest_misses(unaligned, may_lack_its_head) AS TABLE
 WITH parts AS MATERIALIZED (
     SELECT entry, relation, size, part, part_key(part.kind, part.value) AS key
     FROM (SELECT entry, relation, len(parts) AS size, unnest(parts) AS part FROM query_table(unaligned))
@@ -71,6 +72,7 @@ counted AS (
 best AS MATERIALIZED (
     SELECT entry, sentence_id, document_id, text AS sentence, lacking, found
     FROM counted JOIN sentences USING (sentence_id)
+    WHERE may_lack_its_head OR lacking.role IS DISTINCT FROM 'head'
     QUALIFY row_number() OVER (
         PARTITION BY entry
         ORDER BY
@@ -82,13 +84,19 @@ best AS MATERIALIZED (
             sentence_id
     ) = 1
 ),
--- In the place of a date stand the other dates. In that of an entity stand other names too, linked or not.
+kept_values AS (
+    SELECT sentence_id, list(value_text) AS spoken_for
+    FROM aligned_facts SEMI JOIN best USING (sentence_id)
+    WHERE dropped IS NULL AND value_kind <> 'item'
+    GROUP BY sentence_id
+),
+-- In the place of a date stand the dates that no fact has. In that of an entity stand other names too, linked or not.
 rivals AS (
     SELECT
         entry,
-        list(text ORDER BY start) FILTER (kind = lacking.kind AND NOT list_contains(found, text)) AS of_its_kind,
+        list(text ORDER BY start) FILTER (kind = lacking.kind AND NOT list_contains(list_concat(found, spoken_for), text)) AS of_its_kind,
         list(text ORDER BY length(text) DESC, text) FILTER (kind = 'time') AS dates
-    FROM best JOIN mentions USING (sentence_id)
+    FROM best JOIN mentions USING (sentence_id) LEFT JOIN kept_values USING (sentence_id)
     GROUP BY entry
 ),
 stand_ins AS (
@@ -108,7 +116,7 @@ SELECT entry, document_id, sentence, lacking.role AS lacks, lacking.kind AS lack
 FROM best LEFT JOIN instead USING (entry);
 
 -- What helps against a reason. Aliases and subjects can be given only for a user's own graph.
-CREATE TEMP MACRO advice_on(reason, lacking_kind, instead, is_own_graph) AS CASE
+CREATE TEMP MACRO advice_on(reason, lacking_kind, instead, has_plain_facts, is_own_graph) AS CASE
     WHEN reason = 'no qualifier' THEN 'Build with --plain-facts.'
     WHEN reason LIKE 'unstated%' THEN 'If the sentence does state it, teach the verifier (annotate --teach), or lower --threshold.'
     WHEN reason LIKE 'rare %' THEN 'Lower --min-count.'
@@ -117,11 +125,11 @@ CREATE TEMP MACRO advice_on(reason, lacking_kind, instead, is_own_graph) AS CASE
     WHEN reason LIKE 'the best%' AND lacking_kind <> 'item' AND instead IS NOT NULL
         THEN 'The text may disagree with the graph: check the figure.'
     WHEN reason = 'the best sentence lacks its value' AND (lacking_kind <> 'item' OR NOT is_own_graph)
-        THEN '--plain-facts keeps a triplet without its qualifier.'
+        THEN if(has_plain_facts, NULL, '--plain-facts keeps a triplet without its qualifier.')
     WHEN NOT is_own_graph OR (reason LIKE 'the best%' AND lacking_kind <> 'item') THEN NULL
     WHEN reason LIKE '%its head'
-        THEN 'Give the document a `subject` if it says "we" or "the company". For another name, add an alias in --entities.'
-    WHEN reason LIKE '%its parts%' THEN 'If a pronoun joins them, give the document a `subject`, and the entity a `type` or a `gender`.'
+        THEN 'If a document calls it "we" or "the company", give that a subject. For another name, add an alias in --entities.'
+    WHEN reason LIKE '%its parts%' THEN 'If a pronoun joins them, give the document a subject, and the entity a type or a gender.'
     ELSE 'If the text has another name for it, add an alias in --entities.'
 END;
 
@@ -186,6 +194,6 @@ explained AS (
     FROM listed
     LEFT JOIN own_facts USING (entry)
     LEFT JOIN unmentioned USING (entry)
-    LEFT JOIN nearest_misses('unaligned') AS misses USING (entry)
+    LEFT JOIN nearest_misses('unaligned', is_own_graph) AS misses USING (entry)
 )
-SELECT * EXCLUDE (lacking_kind), advice_on(reason, lacking_kind, instead, is_own_graph) AS advice FROM explained;
+SELECT * EXCLUDE (lacking_kind), advice_on(reason, lacking_kind, instead, has_plain_facts, is_own_graph) AS advice FROM explained;

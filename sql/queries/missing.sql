@@ -23,7 +23,7 @@ outcomes AS (
     FROM row_outcomes
     WHERE $1 IS NULL OR list_has_any([head_id, tail_id, value_id], (SELECT list(item_id) FROM called_among('all_items', $1)))
     UNION ALL BY NAME
-    SELECT statement_id AS source, * FROM accounted('entries', 'items', true, false)
+    SELECT statement_id AS source, * FROM accounted('entries', 'items', EXISTS (FROM statements WHERE qualifier_id IS NULL), false)
 )
 SELECT source, head, relation, tail, qualifier, value, outcome, reason, instead, sentence, advice
 FROM outcomes

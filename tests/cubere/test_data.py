@@ -79,7 +79,6 @@ def test_a_bom_crlf_and_blank_rows_change_nothing(tmp_path, sentences):
         (line_with(head=[1, 1]), r'"head" is \[1, 1\]'),
         (line_with(head=[-1, 1]), r'"head" is \[-1, 1\]'),
         (line_with(qualifiers=[QUALIFIER | {"span": ["2", "3"]}]), '"span" is'),
-        (line_with(qualifiers=[]), "has no qualifier"),
         ('{"tokens": ["\\ud83d"], "relations": []}', "lone surrogate"),
         (line_with(label="\ud83d"), "lone surrogate"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),

@@ -61,7 +61,7 @@ def test_each_row_is_kept_dropped_or_never_aligned_for_a_reason(built):
         (7, "1990", "never aligned", "no sentence brings its parts together", None),
         (8, None, "never aligned", "no qualifier", None),
         (9, "1980", "dropped", "statement: no tail", None),
-        (10, "2013", "never aligned", "the best sentence lacks its value", "2011; 2004"),
+        (10, "2013", "never aligned", "the best sentence lacks its value", None),
         (10, "2004", "kept", None, None),
         (11, "1975", "never aligned", "no document mentions its head", None),
     ]
@@ -71,7 +71,7 @@ def test_missing_gives_the_place_the_sentence_and_what_helps(built):
     by_source = {row["source"]: row for row in missing(built.out)}
     assert len(by_source) == 9
     assert by_source["jobs.csv, row 4"]["sentence"] == "Tom Orr joined Acme in 1998."
-    helps = {3: "--plain-facts", 4: "check the figure", 5: "--teach", 6: "alias", 8: "--plain-facts", 11: "`subject`"}
+    helps = {3: "--plain-facts", 4: "check the figure", 5: "--teach", 6: "alias", 8: "--plain-facts", 11: "a subject"}
     for row, words in helps.items():
         assert words in by_source[f"jobs.csv, row {row}"]["advice"]
 
@@ -91,7 +91,7 @@ def test_the_report_and_the_summary_count_the_rows(built, capsys):
     said = " ".join(capsys.readouterr().out.split())
     assert "Rows of the graph: 2 kept, 2 dropped, 6 never aligned." in said
     assert (
-        "Rows without a qualifier: 1. Rows that --plain-facts could add, since a sentence has their head and tail: 3"
+        "they have no qualifier: 1. Rows that --plain-facts could add, since a sentence has their head and tail: 3"
         in said
     )
 
@@ -123,12 +123,14 @@ def test_with_wikidata_it_answers_for_one_subject(world, capsys):
     ada = world.item("Ada Vey", text, gender=FEMALE)
     world.state(ada, OFFICE, office, {START: "1950"})
     world.state(ada, AWARD, prize, {WHEN: "1960"})
+    world.state(world.item("Tom Orr", "'''Tom Orr''' is a poet."), OFFICE, office, {START: "1950"})
     world.state(ada, AWARD, medal, {WHEN: "1970"})
     out = world.build().out
     assert [(row["tail"], row["reason"], row["instead"]) for row in missing(out, "ada vey")] == [
         ("Orby Prize", "the best sentence lacks its value", "1961"),
         ("Heron Medal", "no document mentions its tail", None),
     ]
+    assert [row["sentence"] for row in missing(out, "Tom Orr")] == [None]
     with pytest.raises(hyperred.Error, match="name a subject"):
         missing(out)
     for query, name, words in (

@@ -97,7 +97,7 @@ def _scope_before_the_tail(gap: Sequence[str]) -> str:
     return "over the tail's verb" if verbs else "over the tail"
 
 
-def _scope_after_the_tail(outline: Outline, at: int, gap: Sequence[str]) -> str:
+def _scope_after_the_tail(outline: Outline[AlignedFact], at: int, gap: Sequence[str]) -> str:
     if NAMES.intersection(outline.sorts[at + 1 : at + 4]) and outline[at + 1].sort not in ("to", "by"):
         return "over a later name"
     return "after a but" if {"but", "contrast"}.intersection(gap) else "after the tail"

@@ -121,9 +121,9 @@ def _predict(arguments: Namespace) -> None:
     model = Extractor.from_pretrained(arguments.model, precision=arguments.precision)
     passages: Iterator[tuple[Origin, Passage]]
     if files:
-        passages = (each for path in files for each in read_passages(path, model.encoder.is_one_word))
+        passages = (located for path in files for located in read_passages(path))
     else:
-        passages = (({"line": 1}, passage) for passage in split_text(arguments.text, model.encoder.is_one_word))
+        passages = (({"line": 1}, passage) for passage in split_text(arguments.text))
     sentences = facts = 0
     with ExitStack() as stack:
         file = stack.enter_context(stack.enter_context(replacing(out)).open("w")) if out else None

@@ -24,6 +24,7 @@ def test_the_commands_of_the_examples_do_what_their_page_says(tmp_path, monkeypa
         ("Solvang", "award received", "Weavers' Medal", "point in time", "2019"),
         ("The company", "employees", "1,240", "point in time", "2019"),
         ("Priya Raman", "director of", "Orby Spinners", "end date", "2024"),
+        ("We", "employees", "1,620", "point in time", "2024"),
     }
     assert built.column(reasons.format("did not win")) == ["unstated: triplet not stated"]
     assert built.column(reasons.format("reportedly")) == ["unstated: triplet not stated"]

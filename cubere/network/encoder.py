@@ -171,12 +171,6 @@ class WordEncoder(nn.Module):
         pieces[[place for place in places if rng.random() < share]] = self._mask
         return window._replace(pieces=pieces)
 
-    def is_one_word(self, start: str, end: str) -> bool:
-        """Tell whether the vocabulary knows the two sides of a hyphen better joined than apart."""
-        apart, _ = self._word_pieces([start, end])
-        joined, _ = self._word_pieces([start + end])
-        return self.tokenizer.unk_token_id not in joined.tolist() and len(joined) < len(apart)
-
     def _cuts(self, sentences: Sequence[Sentence], pieces_before: Integers) -> Integers:
         """Return four rows with a column for each window: its sentence, its offset there, and its span of all words."""
         bounds = np.array(list(accumulate((len(sentence.tokens) for sentence in sentences), initial=0)))

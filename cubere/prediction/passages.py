@@ -89,7 +89,7 @@ class Passage:
         return Passage(self.text, self.tokens, [(start + offset, end + offset) for start, end in self.spans])
 
 
-def split_text(text: str, _unused: object = None) -> list[Passage]:
+def split_text(text: str) -> list[Passage]:
     """Return the sentences of raw text, with the tokens that the dataset builder would give them."""
     return list(_passages(read_text(text)))
 
@@ -112,7 +112,7 @@ def is_read_from(folder: Path, file: Path) -> bool:
     return is_within and file.suffix.lower() in _IN_A_FOLDER
 
 
-def read_passages(path: Path, _unused: object = None) -> Iterator[tuple[Origin, Passage]]:
+def read_passages(path: Path) -> Iterator[tuple[Origin, Passage]]:
     """Yield each sentence of a document or of a JSON Lines file, with where it starts."""
     file = os.fsencode(path).decode(errors="replace")
     if path.suffix.lower() in JSON_LINES:

@@ -11,7 +11,6 @@ from hyperred_build.records.documents import KnownItem
 
 WORD = pattern("word")
 RANKS = words("ranks")
-VERB = pattern("verb").pattern
 
 _IN_LATIN_LETTERS = spellings("foreign_letters") | spellings("greek_letters")
 _FOREIGN_LETTER = re.compile(f"[{''.join(_IN_LATIN_LETTERS)}]")

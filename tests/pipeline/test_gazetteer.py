@@ -168,7 +168,7 @@ BUSINESS_AND_SCIENCE = {
     "Ada Orr joined Sorrel LLP of Orby.": [ADA, "Sorrel LLP"],
     "They sued Plaintiff Ada Orr.": [ADA],
     "Then Goalkeeper Ada Orr joined Sorrel LLP.": [ADA, "Sorrel LLP"],
-    "Then Mary Ada Orr left.": [],
+    "Then Mary Ada Orr joined Sorrel LLP.": ["Sorrel LLP"],
     "VSB (Vey Savings Bank) grew. VSB left.": [BANK, f"VSB={BANK}"],
     "Ada Orr missed her target.": [ADA],
     "Table of Contents Net sales rose.": ["Net sales"],

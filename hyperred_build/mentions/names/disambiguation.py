@@ -121,9 +121,7 @@ class Disambiguation:
         for span in sorted(longest):
             some = islice(bearers[span], _MOST_NAMESAKES)
             is_personal = any(is_a_person(self.document.item(item_id)) is not False for item_id in some)
-            is_supported = self._has_a_neighbour(bearers[span])
-            is_cut = spelling.is_within_a_name(span, known, is_a_person=is_personal, is_supported=is_supported)
-            if is_cut and not marked.around(span):
+            if not marked.around(span) and spelling.is_within_a_name(span, known, is_a_person=is_personal):
                 self.within_longer_names.add(span)
             else:
                 whole[span] = bearers[span]
@@ -133,12 +131,9 @@ class Disambiguation:
                 continue
             if not _is_a_kind_of(text[outer[0] : outer[1]], text[span[0] : span[1]]):
                 continue
-            if self._has_a_neighbour(item_ids) and not spelling.is_within_a_name(span, known):
+            if self._neighbours.among(item_ids, self._sure) and not spelling.is_within_a_name(span, known):
                 whole[span] = item_ids
         return whole
-
-    def _has_a_neighbour(self, item_ids: frozenset[str]) -> bool:
-        return bool(self._neighbours.of_item and self._neighbours.among(item_ids, self._sure))
 
     def _bearers(self, marked: Coverage) -> Rivals:
         candidates = list(self._candidates)

@@ -57,18 +57,13 @@ class Spelling:
             return False
         return bool(pattern("adverb_or_participle").search(word)) or word.lower() in self._words
 
-    def is_within_a_name(
-        self, span: Span, known: Coverage, *, is_a_person: bool = False, is_supported: bool = False
-    ) -> bool:
-        """Spot "Orby" in "Orby Savings Bank", "Tom Orby" and "Bank of Orby", but not in "Orby Mayor Ada Orr".
-
-        Before a person's full name that the graph supports, any word may be a role, as in "Goalkeeper Ada Orr".
-        """
+    def is_within_a_name(self, span: Span, known: Coverage, *, is_a_person: bool = False) -> bool:
+        """Spot "Orby" in "Orby Savings Bank", "Tom Orby" and "Bank of Orby", but not in "Orby Mayor Ada Orr"."""
         start, stop = span
         before = pattern("word_before_a_name").search(self.text, max(0, start - _REACH), start)
         if before and len(before["joint"]) == 1 and is_a_rank(before["word"]) and not is_a_person:
             return True  # deputy mayor
-        *first_words, last_word = self.text[start:stop].split(" ")
+        last_word = self.text[start:stop].rpartition(" ")[2]
         if folded(last_word) in LEGAL_FORMS:
             after = None  # Acme Corporation of Orby
         elif not is_a_person and pattern("model_number").match(self.text, stop):
@@ -77,8 +72,6 @@ class Spelling:
             return False  # a common noun, though it may open its sentence
         else:
             after = pattern("word_after_a_name").match(self.text, stop)
-        if before and before["joint"] == " " and is_a_person and is_supported and first_words:
-            before = before if folded(before["word"]) in words("openers_of_names") else None
         return any(
             self._lengthens(neighbour, span, known, is_a_person)
             for neighbour in (before, after)

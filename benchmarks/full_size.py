@@ -18,7 +18,7 @@ from hyperred_build.engine.run import Run
 from hyperred_build.engine.stage import LEAST_MEMORY, Shard, TableStage
 from hyperred_build.engine.tables import TableFile, Tables
 from hyperred_build.pipeline import building, remembered_splits
-from hyperred_build.pipeline.joins import Align, Candidates, Gate, Index
+from hyperred_build.pipeline.joins import Align, Candidates, Index, Prefilter
 from hyperred_build.pipeline.plan import Plan
 from hyperred_build.settings import Settings
 from hyperred_build.verifier.linear import QuickVerifier
@@ -107,7 +107,7 @@ def _run_stages(work: Path, scale: float, articles: int) -> dict[str, Cost]:
 
     with folder.claimed():
         whole |= run(Index(settings), whole)
-        for stage in (Candidates(settings), Gate(settings), Align(settings), Verify(settings, QuickVerifier())):
+        for stage in (Candidates(settings), Prefilter(settings), Align(settings), Verify(settings, QuickVerifier())):
             part |= run(stage, whole | part)
         whole |= remembered_splits.gather(folder, settings, {}).files
         whole |= remembered_splits.follow_renames(folder, settings, folder.describe(), Run(folder)).files

@@ -16,7 +16,7 @@ from hyperred_build.mentions.stages import LinkItems, Tag
 from hyperred_build.own.documents.stage import ReadDocuments
 from hyperred_build.own.graph.stage import ReadGraph
 from hyperred_build.pipeline.earlier import ReuseGraph, names_a_build
-from hyperred_build.pipeline.joins import Align, Candidates, Gate, Index
+from hyperred_build.pipeline.joins import Align, Candidates, Index, Prefilter
 from hyperred_build.pipeline.own_classes import OwnCoreference, OwnLinker, OwnVerifier
 from hyperred_build.records.documents import Coreference, Linker
 from hyperred_build.records.inputs import Corpus, Graph
@@ -36,7 +36,7 @@ def stages(settings: Settings) -> list[Stage[Any]]:
     return [
         *reading(settings),
         *linking(settings),
-        Gate(settings, tags_others=bool(settings.documents and settings.graph)),
+        Prefilter(settings, tags_others=bool(settings.documents and settings.graph)),
         Tag(settings, coreference(settings)),
         Align(settings),
         Verify(settings, verifier(settings)),

@@ -81,7 +81,7 @@ class Candidates(SqlStage):
 
 
 @dataclass(frozen=True)
-class Gate(SqlStage):
+class Prefilter(SqlStage):
     """Find the articles in which a statement could still align. Of Wikipedia, only they are tagged further."""
 
     tags_others: bool = False  # the other articles that name an entity, to tell a user why a row is missing

@@ -2,7 +2,7 @@ import pytest
 
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.pipeline import assembly
-from hyperred_build.pipeline.joins import Gate
+from hyperred_build.pipeline.joins import Prefilter
 from tests.world import AWARD, EMPLOYER, END, FEMALE, MALE, OFFICE, ORDINAL, START, WHEN, build
 
 
@@ -112,7 +112,7 @@ def test_a_trained_pipeline_adds_its_entities(world, tmp_path):
         world.build(spacy_model="no_such_model")
 
 
-class OpenGate(Gate):
+class NoPrefilter(Prefilter):
     version = -1
 
     def define_tables(self, connection, output):
@@ -132,7 +132,7 @@ class OpenGate(Gate):
 
 @pytest.mark.slow
 def test_the_gate_changes_no_fact(corpus_build, shared_data, tmp_path, monkeypatch):
-    monkeypatch.setattr(assembly, "Gate", OpenGate)
+    monkeypatch.setattr(assembly, "Prefilter", NoPrefilter)
     ungated = build(wikipedia=shared_data / "corpus", wikidata=shared_data / "corpus", out=tmp_path)
     facts = "SELECT * EXCLUDE (score, dropped, split) FROM aligned_facts"  # the verifier sees the further strings
     assert ungated.rows(facts) == corpus_build.rows(facts)

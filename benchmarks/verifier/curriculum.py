@@ -7,13 +7,14 @@ from pathlib import Path
 
 from benchmarks.verifier.builds import Built
 from benchmarks.verifier.copies import drawn_from
+from benchmarks.verifier.hedging import hedged_copies
 from benchmarks.verifier.invented import invented_facts
 from benchmarks.verifier.lists import paired_lists
 from benchmarks.verifier.passages import read_passages
 from benchmarks.verifier.reference import Reference
 from benchmarks.verifier.splits import Split, split_of_written
 from benchmarks.verifier.spoiling import misnamed_copies, spoilt_copies
-from benchmarks.verifier.written import SENTENCES, read_sentences
+from benchmarks.verifier.written import SENTENCES, Sentence, read_sentences
 from hyperred_build.verifier.facts import QUALIFIER_REASONS
 from hyperred_build.verifier.reader.claims import claim_of
 from hyperred_build.verifier.reader.last_layer import Example, Verdict
@@ -21,6 +22,7 @@ from hyperred_build.verifier.reader.last_layer import Example, Verdict
 DOMAINS = ("finance", "medicine")
 """Those that the reference data has real passages of, and that the first epochs leave out."""
 
+_PARAPHRASES = ("idioms.txt", "paraphrases.txt")
 _SPOILT: dict[str, Verdict] = {
     "head": "invalid triplet",
     "relation": "invalid triplet",
@@ -59,13 +61,26 @@ class Curriculum:
         examples += self.written("train", domains, rng)
         for _ in range(2):
             examples += self.passages("train", domains, rng)
-        return examples
+        hedged = list(hedged_copies(examples, rng))
+        return examples + rng.sample(hedged, min(700, len(hedged)))
+
+    def short_epoch(self, number: int) -> list[Example]:
+        """Return a quarter of an epoch, with more of the hedged facts and of the paraphrases, for a last pass."""
+        rng = random.Random(number)
+        whole = self.epoch(number, DOMAINS)
+        examples = rng.sample(whole, len(whole) // 4)
+        for _ in range(2):
+            examples += drawn_from(self._sentences("train", [SENTENCES / name for name in _PARAPHRASES]), rng)
+        hedged = list(hedged_copies(whole, rng))
+        return examples + rng.sample(hedged, min(500, len(hedged)))
 
     def written(self, split: Split, domains: Sequence[str], rng: random.Random) -> list[Example]:
         files = [path for path in sorted(SENTENCES.glob("*.txt")) if path.stem in domains or path.stem not in DOMAINS]
+        return list(drawn_from(self._sentences(split, files), rng))
+
+    def _sentences(self, split: Split, files: Sequence[Path]) -> list[Sentence]:
         sentences = [sentence for path in files for sentence in read_sentences(path)]
-        chosen = [sentence for sentence in sentences if split_of_written(" ".join(sentence.tokens)) == split]
-        return list(drawn_from(chosen, rng))
+        return [sentence for sentence in sentences if split_of_written(" ".join(sentence.tokens)) == split]
 
     def passages(self, split: Split, domains: Sequence[str], rng: random.Random) -> list[Example]:
         return list(

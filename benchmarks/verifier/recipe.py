@@ -1,7 +1,7 @@
-"""How the shipped reader is fitted: three epochs, the mean of the last two, and a calibration."""
+"""How the shipped reader is fitted: three epochs and a short one, a mean of their weights, and a calibration."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,9 +21,6 @@ from hyperred_build.verifier.reader.last_layer import Example
 from hyperred_build.verifier.reader.merged import ADAPTER
 from hyperred_build.verifier.reader.pieces import load_tokenizer
 
-EPOCHS = (((), 6e-4), ((), 6e-4), (DOMAINS, 5e-4))
-"""Each epoch's domains and learning rate. Only the last has finance and medicine, so the others are new to them."""
-
 
 @dataclass(frozen=True)
 class _InTorch(Verifier):
@@ -41,18 +38,24 @@ def fit_reader(curriculum: Curriculum, work: Path) -> None:
     torch.manual_seed(0)
     base = find_base(None)
     network, tokenizer = Network(base, torch.bfloat16), load_tokenizer(base)
-    states = []
-    for number, (domains, rate) in enumerate(EPOCHS):
-        finished = work / f"epoch-{number}.pt"
-        if not finished.exists():
-            train_epoch(network, tokenizer, curriculum.epoch(number, domains), work / f"unfinished-{number}.pt", rate)
-            torch.save(network.state_dict(), finished)
-        states.append(torch.load(finished))
-        network.load_state_dict(states[-1])
 
-    *_, without_the_domains, last = states
-    # The last epoch begins to learn Wikipedia's labels by heart, which the mean undoes.
-    network.load_state_dict({name: (without_the_domains[name] + last[name]) / 2 for name in last})
+    def train(name: str, examples: Callable[[], list[Example]], rate: float) -> dict[str, torch.Tensor]:
+        finished = work / f"epoch-{name}.pt"
+        if not finished.exists():
+            train_epoch(network, tokenizer, examples(), work / f"unfinished-{name}.pt", rate)
+            torch.save(network.state_dict(), finished)
+        network.load_state_dict(torch.load(finished))
+        return torch.load(finished)
+
+    # Finance and medicine come last, so that the weights before them can be measured on text of a new kind.
+    train("0", lambda: curriculum.epoch(0, ()), 6e-4)
+    without_the_domains = train("1", lambda: curriculum.epoch(1, ()), 6e-4)
+    with_the_domains = train("2", lambda: curriculum.epoch(2, DOMAINS), 5e-4)
+    # The third epoch begins to learn Wikipedia's labels by heart, which the mean undoes.
+    network.load_state_dict(
+        {name: (without_the_domains[name] + with_the_domains[name]) / 2 for name in with_the_domains}
+    )
+    train("3", lambda: curriculum.short_epoch(3), 2.5e-4)
     calibrate(network, tokenizer, _for_calibration(curriculum, DOMAINS))
     ADAPTER.write_bytes(save(network.fitted_weights()))
 

@@ -28,7 +28,7 @@ def add_training_commands(
         command.add_argument("--overwrite", action="store_true", help="replace a run with other data or settings")
         group = command.add_argument_group("recipe", recipe)
         recipes.append(group)
-        group.add_argument("--epochs", type=int, metavar="N")
+        group.add_argument("--epochs", type=int, metavar="N", help="passes over train")
         group.add_argument("--batch-size", type=int, metavar="N", help="examples a step, over all devices")
     return train, several, recipes
 

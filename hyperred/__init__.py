@@ -17,16 +17,18 @@ __all__ = [
     "Rows",
     "build",
     "diff",
+    "download",
     "export",
     "extract",
     "nary",
     "open",
+    "review",
     "sql",
     "train",
 ]
 
 if TYPE_CHECKING:
-    from hyperred.api import Build, build, diff, export, extract, nary, open, sql, train
+    from hyperred.api import Build, build, diff, download, export, extract, nary, open, review, sql, train
     from hyperred.errors import Error, NoFactsError
     from hyperred.rows import Rows
 else:

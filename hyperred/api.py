@@ -3,8 +3,9 @@
 Each function imports its own work, so that a query does not wait for the pipeline.
 """
 
+import datetime
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
@@ -23,9 +24,11 @@ from hyperred_build.engine.query import answered
 
 if TYPE_CHECKING:
     from hyperred.extraction.run import Extracted
+    from hyperred.reviewing import BuildReview
     from hyperred_build.engine.executors import Executors
     from hyperred_build.nary.dataset import NaryReport
     from hyperred_build.pipeline.comparing import BuildDiff
+    from hyperred_build.wikimedia.releases import Release
 
 Location = str | Path
 Progress = bool | Callable[[str], object]
@@ -206,6 +209,85 @@ def extract(
         request = Request.load(model=model, out=out, **settings)
         with (executors or executor_for)(request.settings) as execute:
             return run.extract(request, execute)
+
+
+def review(
+    out: Location | Build,
+    *,
+    annotators: int | None = None,
+    sentences: int | None = None,
+    seed: int | None = None,
+    teach: int | None = None,
+) -> "BuildReview":
+    """Return the review of a sample of dev and test. The folder remembers `annotators`, `sentences` and `seed`.
+
+    With `teach`, the review is of that many facts of train instead, to teach the verifier.
+    """
+    from hyperred.reviewing import BuildReview
+    from hyperred_build.pipeline.building import upgrade
+    from hyperred_build.records.judgement_log import JudgementLog
+
+    if annotators not in (None, 1, 2):
+        raise Error("--annotators must be 1 or 2.")
+    for name, number, least in (("sentences", sentences, 1), ("teach", teach, 1), ("seed", seed, 1 - 2**32)):
+        if number is not None and not (isinstance(number, int) and least <= number < 2**32):
+            raise Error(f"--{name} must be from {least:,} to {2**32 - 1:,}.")
+    given = {"annotators": annotators, "sentences": sentences, "seed": seed}
+    stated = {name: value for name, value in given.items() if value is not None}
+    with as_public_error():
+        store = JudgementLog(BuildFolder(Path(out).expanduser()))
+        store.folder.require_finished()
+        upgrade(store.folder)
+        if stated:
+            store.remember(store.read().options._replace(**stated))
+    return BuildReview(store, teach)
+
+
+def download(
+    out: Location,
+    *,
+    date: datetime.date | str | None = None,
+    mirror: str = parameters.MIRROR,
+    only: str | None = None,
+    layout: str | None = None,
+    contact: str | None = None,
+    dry_run: bool = False,
+    progress: Progress = True,
+    announce: Callable[["Release"], object] | None = None,
+) -> list["Release"]:
+    """Download the latest complete dumps into a folder, or resume that. Return each one's `layout`, `day` and `files`.
+
+    `announce` is handed each dump before any is fetched.
+    """
+    from hyperred_build.settings import Settings
+    from hyperred_build.wikimedia.contact import usable_contact
+    from hyperred_build.wikimedia.download import choose, download_releases
+    from hyperred_build.wikimedia.releases import LAYOUTS, Mirror
+    from hyperred_build.wikimedia.web import Client
+
+    if not mirror.lower().startswith(("http://", "https://")):
+        raise Error(f"--mirror {mirror}: an address begins with http:// or https://")
+    for name, word, words in (("only", only, parameters.WIKIS), ("layout", layout, parameters.DUMP_LAYOUTS)):
+        if word not in (None, *words):
+            raise Error(f"--{name} must be {' or '.join(words)}.")
+    try:
+        until = datetime.date.fromisoformat(str(date)) if date else None
+    except ValueError:
+        raise Error(f"--date: '{date}' is not a date such as 2026-06-01 or 20260601") from None
+    folder = Path(out).expanduser()
+    layouts = [offered for offered in LAYOUTS if offered.wiki == "wikidata" or layout in (None, offered.name)]
+    with _running(progress), closing(Client(usable_contact(Settings.load(contact=contact).contact))) as client:
+        source = Mirror(client, mirror.rstrip("/"))
+        releases = [
+            choose(source, [offered for offered in layouts if offered.wiki == wiki], until, folder)
+            for wiki in ([only] if only else parameters.WIKIS)
+        ]
+        if announce:
+            for release in releases:
+                announce(release)
+        if not dry_run:
+            download_releases(client, releases, folder)
+    return releases
 
 
 def _refuse_others(settings: dict[str, Any], fields: parameters.Fields, what: str) -> None:

@@ -1,6 +1,7 @@
 """The settings that each operation takes, from which its options, its flow's form and its signature are made."""
 
 from collections.abc import Callable
+from copy import copy
 from inspect import Parameter, signature
 from typing import Any, Literal, TypeVar
 
@@ -11,6 +12,10 @@ from hyperred_build.settings import EXPORT_GROUPS, GROUPS, Group, Location, Loca
 
 Fields = dict[str, FieldInfo]
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+MIRROR = "https://dumps.wikimedia.org"
+WIKIS = ("wikipedia", "wikidata")
+DUMP_LAYOUTS = ("multistream", "sharded")
 
 
 class Nary(Group):
@@ -60,11 +65,23 @@ def _settings(*names: str) -> Fields:
     return {name: Settings.model_fields[name] for name in names}
 
 
+def _following_the_build(*names: str) -> Fields:
+    fields = {name: copy(field) for name, field in _settings(*names).items()}
+    for field in fields.values():
+        meaning = str(field.description).partition(" The default")[0]
+        field.description = f"{meaning} The default follows from the build's."
+    return fields
+
+
 BUILD = _fields(*GROUPS)
 EXPORT = _fields(*EXPORT_GROUPS)
 TRAIN = _settings("seed", *(name for name in Training.model_fields if name != "train"))
 NARY = _fields(Nary) | _settings("workers", "memory", "dask")
-EXTRACT = _fields(Extracting) | _settings("linker", "coref", "verify", "reader_base", "workers", "memory", "dask")
+EXTRACT = (
+    _fields(Extracting)
+    | _following_the_build("linker", "coref", "verify")
+    | _settings("reader_base", "workers", "memory", "dask")
+)
 
 
 def with_keywords(fields: Fields) -> Callable[[Function], Function]:

@@ -1,6 +1,6 @@
 """The one settings model. Each field is an option, a TOML key, a flow's parameter and a keyword of the API.
 
-`make settings-table` puts a new one in the docs.
+`make reference` puts a new one in the docs.
 """
 
 import calendar
@@ -24,6 +24,7 @@ from pydantic import (
     WrapValidator,
     model_validator,
 )
+from pydantic.fields import FieldInfo
 
 from hyperred_build.engine.errors import BuildError
 
@@ -111,6 +112,13 @@ def choices(annotation: Any) -> list[str]:
     """Return the words that a setting of this type can be."""
     parts = get_args(annotation)
     return list(parts) if get_origin(annotation) is Literal else [word for part in parts for word in choices(part)]
+
+
+def shown_default(field: FieldInfo) -> str | None:
+    """Return a setting's default for the help and the docs, unless it is empty or the description explains it."""
+    if field.default in (None, []) or "The default" in str(field.description):
+        return None
+    return str(field.default)
 
 
 Choice = TypeVar("Choice")
@@ -209,8 +217,9 @@ class Tagging(Group):
     templates: Location | None = Field(None, description="A TOML file with the wording of further wiki templates.")
     linker: OrOwn[Literal["embedded", "gazetteer", "spotlight", "spotlight-only"]] = Field(
         "embedded",
-        description="The editors' links and names, all the graph's names (the default for --documents), "
-        "the editors' and DBpedia Spotlight's, or Spotlight's alone.",
+        description="What finds the graph's items: embedded takes the editors' links and those items' names, gazetteer "
+        "all the graph's names, spotlight the editors' links and DBpedia Spotlight's, and spotlight-only "
+        "the latter alone. The default is gazetteer for --documents, and else embedded.",
     )
     coref: OrOwn[Literal["rules", "corenlp", "corenlp-only", "stanza", "stanza-only", "none"]] = Field(
         "rules", description="Resolve pronouns by rules, by those and a model for the rest, or by a model alone."
@@ -242,7 +251,7 @@ class Selection(Group):
     threshold: float = Field(
         0.7, ge=0, le=1, description="Least score to keep. A higher one gives fewer facts, and fewer wrong ones."
     )
-    complete_only: bool = Field(False, description="Keep sentences with a visible hole out of train too.")
+    complete_only: bool = Field(False, description="Keep sentences with an unlabelled fact out of train too.")
     verified: bool = Field(False, description="Make dev and test of the facts that people judged correct.")
     relations: Labels = Field([], description="Keep only these relations: ids, names, or 'paper' for its 62.")
     qualifiers: Labels = Field([], description="Keep only these qualifiers: ids, names, or 'paper' for its 44.")
@@ -252,12 +261,14 @@ class Selection(Group):
     max_per_statement: int = Field(10, ge=0, lt=2**32, description="Most sentences for one statement. 0 is no cap.")
     max_per_label: int = Field(0, ge=0, lt=2**32, description="Most facts for one relation or qualifier. 0 is no cap.")
     negatives: float = Field(0, ge=0, le=100, description="Sentences without a fact to add for each one with facts.")
-    seed: int = Field(0, ge=0, lt=2**32, description="Seed of training, and of the split when it is dealt.")
+    seed: int = Field(
+        0, ge=0, lt=2**32, description="Seed of training, and of the splits when they are first assigned."
+    )
     split_seed: int | None = Field(
         None, ge=0, lt=2**32, description="Seed of the split, caps and negatives, if not --seed."
     )
     resplit: Annotated[bool, ONE_RUN] = Field(
-        False, description="Forget which split each article is in, and deal them all again."
+        False, description="Forget which split each article is in, and assign them all again."
     )
     test_after: Day | None = Field(
         None, description="Test on the facts dated after this year or day: 2024, 2024-06-30."

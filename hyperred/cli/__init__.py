@@ -13,7 +13,7 @@ from pydantic.fields import FieldInfo
 from hyperred import __version__, parameters
 from hyperred.cli import annotate, commands, download
 from hyperred.errors import Error, NoFactsError, as_public_error
-from hyperred_build.settings import GROUPS, OR_OWN, choices
+from hyperred_build.settings import GROUPS, OR_OWN, choices, shown_default
 
 _NO_FACTS = 3  # an exit status. argparse has taken 2.
 _METAVARS = {"Path": "PATH", "int": "N", "float": "X", "date": "DATE", "ByteSize": "SIZE"}
@@ -60,7 +60,13 @@ def _parser() -> argparse.ArgumentParser:
     query = command(commands.query, on_a_build=True)
     query.add_argument("query", metavar="SQL|NAME", nargs="?", help="Leave it out to list the named queries.")
     query.add_argument("arguments", metavar="ARGUMENT", nargs="*", help="Values for $1, $2 and so on.")
-    query.add_argument("--format", dest="output_format", choices=("table", "csv", "json"), default="table")
+    query.add_argument(
+        "--format",
+        dest="output_format",
+        choices=("table", "csv", "json"),
+        default="table",
+        help="How to print the rows. (default: table)",
+    )
 
     _add_settings(command(commands.export, on_a_build=True), parameters.EXPORT, usage="DIR ")
     diff = command(commands.diff)
@@ -78,7 +84,8 @@ def _parser() -> argparse.ArgumentParser:
     for name, field in parameters.EXTRACT.items():
         if not field.is_required():
             _add_option(extract, name, field)
-    command(commands.serve).add_argument("--port", type=int, default=4200, metavar="N", help="(default: 4200)")
+    serve = command(commands.serve)
+    serve.add_argument("--port", type=int, default=4200, metavar="N", help="The server's port. (default: 4200)")
     return parser
 
 
@@ -100,8 +107,10 @@ def _add_option(section: argparse._ActionsContainer, name: str, field: FieldInfo
     elif get_origin(field.annotation) is list:
         section.add_argument(flag, action="extend", nargs="+", metavar=_metavar(field), help=description)
     else:
-        default = "" if field.default is None else f" (default: {field.default})"
-        section.add_argument(flag, metavar=_metavar(field), help=description + default)
+        default = shown_default(field)
+        if default is not None:
+            description += f" (default: {default})"
+        section.add_argument(flag, metavar=_metavar(field), help=description)
 
 
 def _metavar(field: FieldInfo) -> str:

@@ -7,10 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import hyperred
 from hyperred_build.engine.errors import BuildError
 
 if TYPE_CHECKING:
     from hyperred.annotation.sample import Sample
+    from hyperred.reviewing import ExportedTasks
     from hyperred_build.records.judgement_log import JudgementLog
 
 TOKEN_VARIABLE = "HYPERRED_TOKEN"
@@ -37,7 +39,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"Instead of the sample, N random facts of train, to teach the verifier. (default: {TEACHING_FACTS})",
     )
-    page.add_argument("--port", type=int, default=4300, metavar="N", help="(default: 4300)")
+    page.add_argument("--port", type=int, default=4300, metavar="N", help="The page's port. (default: 4300)")
     page.add_argument(
         "--host",
         default="127.0.0.1",
@@ -77,44 +79,33 @@ def annotate(
     annotator: str | None,
 ) -> None:
     """Review a sample of dev and test, or teach the verifier."""
-    from hyperred.annotation.exchange import import_judgements
     from hyperred.annotation.sample import draw
-    from hyperred.annotation.status import of_review
-    from hyperred_build.engine.folder import BuildFolder
-    from hyperred_build.pipeline.building import upgrade
-    from hyperred_build.records.judgement_log import JudgementLog
+    from hyperred.annotation.status import of_refit, of_review
 
-    for name, number, least in (("sentences", sentences, 1), ("teach", teach, 1), ("seed", seed, 1 - 2**32)):
-        if number is not None and not least <= number < 2**32:
-            raise BuildError(f"--{name} must be from {least:,} to {2**32 - 1:,}.")
     if annotator is not None and not (export or imports):
         raise BuildError("--annotator goes with --export or --import. The page asks each person for a name.")
     if disputes and not export:
         raise BuildError("--disputes goes with --export. The page has a button for settling them.")
-    store = JudgementLog(BuildFolder(out))
-    store.folder.require_finished()
-    upgrade(store.folder)
-    given = {"annotators": annotators, "sentences": sentences, "seed": seed}
-    stated = {name: value for name, value in given.items() if value is not None}
-    if stated:
-        store.remember(store.read().options._replace(**stated))
+    review = hyperred.review(out, annotators=annotators, sentences=sentences, seed=seed, teach=teach)
+    store = review.store
 
-    if refit or forget_refit:
-        _teach(store, forget=forget_refit)
-        return
-    if not (status or export or imports):
-        sample = _serve(store, teach, host, port)
-    else:
-        if imports:
-            outcomes = import_judgements(imports, store, annotator)
-            print(f"Imported: {', '.join(f'{count:,} {outcome}' for outcome, count in outcomes.items())}.\n")
+    if imports:
+        outcomes = review.import_judgements(*imports, annotator=annotator)
+        print(f"Imported: {', '.join(f'{count:,} {outcome}' for outcome, count in outcomes.items())}.\n")
+    if refit:
+        _show(of_refit(review.refit(), store))
+    elif forget_refit:
+        had_any = review.forget_refit()
+        print("The next export will use the shipped weights." if had_any else "This folder has no weights of its own.")
+    elif export:
+        _show_exported(review.export_tasks(export, annotator=annotator, disputes=disputes))
+    elif status or imports:
         sample = draw(store, teach)
         if sample.change:
             print(sample.change)
-    if export:
-        _export(export, sample, store, annotator, only_disputes=disputes)
-    else:
         _show(of_review(sample, store, by_label=status))
+    else:
+        _show(of_review(_serve(store, teach, host, port), store, by_label=False))
 
 
 def _show(parts: Iterable[str | list[Sequence[object]]]) -> None:
@@ -122,16 +113,6 @@ def _show(parts: Iterable[str | list[Sequence[object]]]) -> None:
 
     for part in parts:
         print(part if isinstance(part, str) else f"\n{table(part)}")
-
-
-def _teach(store: "JudgementLog", *, forget: bool) -> None:
-    from hyperred.annotation import refit, status
-
-    if forget:
-        had_any = refit.forget(store.folder)
-        print("The next export will use the shipped weights." if had_any else "This folder has no weights of its own.")
-    else:
-        _show(status.of_refit(refit.refit(store.folder), store))
 
 
 def _serve(store: "JudgementLog", teach: int | None, host: str, port: int) -> "Sample":
@@ -152,20 +133,9 @@ def _serve(store: "JudgementLog", teach: int | None, host: str, port: int) -> "S
     return review.sample
 
 
-def _export(path: Path, sample: "Sample", store: "JudgementLog", annotator: str | None, *, only_disputes: bool) -> None:
-    from hyperred.annotation.exchange import export_questions, open_questions
-
-    questions = open_questions(sample, store.read(), annotator)
-    if only_disputes:
-        questions = [question for question in questions if question.dispute]
-    if not questions:
-        raise BuildError(
-            "No dispute is left that this person can settle."
-            if only_disputes
-            else "No fact of the sample is left to judge. A greater --sentences draws more."
-        )
-    files = export_questions(path, questions, annotator)
-    disputed = sum(bool(question.dispute) for question in questions)
-    print(f"{len(questions) - disputed:,} facts to judge, {disputed:,} to settle. Wrote {', '.join(map(str, files))}")
-    if 0 < disputed < len(questions):
+def _show_exported(tasks: "ExportedTasks") -> None:
+    if tasks.change:
+        print(tasks.change)
+    print(f"{tasks.to_judge:,} facts to judge, {tasks.to_settle:,} to settle. Wrote {', '.join(map(str, tasks.files))}")
+    if tasks.to_judge and tasks.to_settle:
         print("The disputes come first, with their answers under 'dispute'. --disputes writes those alone.")

@@ -2,10 +2,12 @@ import bz2
 import gzip
 import random
 import shutil
+from datetime import date
 from types import SimpleNamespace
 
 import pytest
 
+import hyperred
 from hyperred.cli import main
 from tests.live.servers import TOO_MANY, DumpMirror
 from tests.world import FOOTER, build, header
@@ -177,3 +179,14 @@ def test_what_cannot_be_had_is_explained(download, closed_port):
     assert "no complete Wikipedia dump" in download()
     assert f"{closed_port}/enwiki/: Connection refused" in download("--mirror", closed_port)
     assert "begins with http" in download("--mirror", "127.0.0.1")
+
+
+def test_the_download_is_a_python_call(mirror, out):
+    given = {"mirror": mirror.address, "only": "wikidata", "date": date(2026, 1, 6), "progress": False}
+    (release,) = hyperred.download(str(out), dry_run=True, **given)
+    assert release.day == date(2026, 1, 5) and not out.exists()
+    assert hyperred.download(out, **given) == [release]
+    assert (out / WIKIDATA).read_bytes() == DATA
+    for name in ("only", "layout", "date", "mirror"):
+        with pytest.raises(hyperred.Error, match=name):
+            hyperred.download(out, **given | {name: "wrong"})

@@ -60,6 +60,7 @@ def publish(
             define_rows(connection, tables)
             connection.execute(database.sql("publish/database"))
             account = account_for_rows(connection)
+            connection.execute(database.sql("publish/comments"))
         splits, distinct_facts = describe_splits(connection, data)
         report = Report(
             settings=settings.recorded(),

@@ -1,4 +1,4 @@
--- The tables of hyperred.duckdb, which is attached as `build`. docs/data-format.md describes them.
+-- The tables of hyperred.duckdb, which is attached as `build`. comments.sql describes them.
 -- Whatever else it holds is the user's, and stays. The last tables go first, so that the new ones take their space.
 DROP TABLE IF EXISTS build.articles;
 DROP TABLE IF EXISTS build.sentences;

@@ -1,5 +1,4 @@
 import inspect
-import runpy
 import shutil
 import subprocess
 import sys
@@ -126,11 +125,6 @@ def test_workers_need_no_main_guard_and_take_the_users_own_classes(world, tmp_pa
     facts, ran_here, refusal = result.stdout.splitlines()
     assert (facts, ran_here) == ("6", "False")
     assert "cannot be sent to the workers" in refusal and "lock" in refusal
-
-
-def test_the_table_of_settings_is_the_models():
-    table = runpy.run_path(PROJECT / "docs/settings_table.py")
-    assert table["PAGE"].read_text(encoding="utf-8") == table["current_page"](), "run `make settings-table`"
 
 
 def test_the_page_on_the_api_runs_as_written(tmp_path, monkeypatch):

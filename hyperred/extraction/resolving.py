@@ -41,14 +41,7 @@ class Resolve(TableStage):
     has_ids: bool
 
     name = "resolve"
-    made_of = (
-        "hyperred/extraction",
-        "hyperred_build",
-        "cubere/reading",
-        "cubere/text",
-        "cubere/abbreviations.py",
-        "sql",
-    )
+    made_of = ("hyperred/extraction", "hyperred_build", "cubere", "sql")
     libraries = ("duckdb", "pystemmer", "stanza", "onnxruntime", "tokenizers")
     depends_on = ("threshold", "plain_facts")
     reads_by_part = ("articles", "link_targets", "known_items", "links", "predictions")

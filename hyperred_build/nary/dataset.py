@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from cubere.console import console, warn
 from cubere.data import SPLITS
 from cubere.nary.data import NO_RELATION, StoredExample, TupleEntity
 from hyperred_build.dataset.carried_over import copy_database
@@ -15,7 +16,6 @@ from hyperred_build.engine import database
 from hyperred_build.engine.errors import NoFacts
 from hyperred_build.engine.executors import Executor, run_here
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.progress import console, warn
 from hyperred_build.engine.run import Run
 from hyperred_build.nary.definitions import read_patterns
 from hyperred_build.nary.stages import NarySettings, stages

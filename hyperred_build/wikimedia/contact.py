@@ -2,7 +2,7 @@
 
 import re
 
-from hyperred_build.engine.progress import warn
+from cubere.console import warn
 
 _LONGEST = 200
 _EMAIL = re.compile(r"([\w.+-]+)@([\w-]+(?:\.[\w-]+)+)")

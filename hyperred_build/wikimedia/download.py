@@ -13,8 +13,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from rich.filesize import decimal
 
+from cubere.console import console, progress_of
 from hyperred_build.engine.errors import BuildError
-from hyperred_build.engine.progress import console, progress_of
 from hyperred_build.engine.retries import TRANSPORT_ERRORS, Failure
 from hyperred_build.wikimedia.releases import LAYOUTS, UNCOMPRESSED, Layout, Mirror, Release, RemoteFile
 from hyperred_build.wikimedia.web import Client, concurrently

@@ -15,8 +15,8 @@ from urllib.parse import quote, urlsplit
 import requests
 import urllib3
 
+from cubere.console import console
 from hyperred_build.engine.errors import BuildError
-from hyperred_build.engine.progress import console
 from hyperred_build.engine.retries import TRANSPORT_ERRORS, Failure, with_backoff
 from hyperred_build.version import VERSION
 

@@ -87,7 +87,7 @@ def test_a_failed_run_carries_the_message(served, tmp_path):
 def test_a_build_with_no_facts_fails_and_logs_why_in_the_parameters_own_names(served, world):
     world.laureates(3)
     result = served.run("hyperred", *world.arguments(), "--min-count", 10, "--workers", 1)
-    assert result.returncode == 1 and "Traceback" not in result.stderr
+    assert result.returncode == 3 and "Traceback" not in result.stderr
     assert "A lower --min-count" in result.stderr.partition("\nhyperred: ")[2]
     assert served.last_run()["state"]["type"] == "FAILED"
     assert re.search(r"ERROR The dataset has no facts[^`]*A lower `min_count`", served.log())

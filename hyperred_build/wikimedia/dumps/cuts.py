@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from cubere.console import console
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.progress import console
 from hyperred_build.wikimedia.dumps.compression import CHUNK, compression, decompress, has_gzip_member, write_gzip_index
 from hyperred_build.wikimedia.dumps.files import DumpFormat
 from hyperred_build.wikimedia.dumps.segment import Segment

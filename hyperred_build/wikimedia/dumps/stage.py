@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import ClassVar
 
+from cubere.console import warn
 from hyperred_build.engine.errors import BEYOND_THE_LIMIT, BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.manifest import Counts, ShardRecord
-from hyperred_build.engine.progress import warn
 from hyperred_build.engine.stage import Stage
 from hyperred_build.engine.tables import Tables
 from hyperred_build.settings import Settings

@@ -7,9 +7,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from cubere.console import console, warn
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.progress import console, warn
 from hyperred_build.engine.stage import Output, Stage
 from hyperred_build.engine.store import AnswerStore, open_store
 from hyperred_build.engine.tables import Tables

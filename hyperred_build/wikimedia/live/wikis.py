@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from hyperred_build.engine.progress import console, every
+from cubere.console import console, every
 from hyperred_build.engine.store import Answer, AnswerStore
 from hyperred_build.wikimedia.live.api import (
     EVERYTHING,

@@ -32,7 +32,7 @@ def main() -> None:
     reference = Reference(options.data)
     builds = {name: read_build(build(options.data / name, options.work / name)) for name in NAMES}
     if options.task == "linear":
-        write_weights(fit(linear_examples(builds, reference, ["train"])), WEIGHTS)
+        write_weights(fit(linear_examples(builds, reference, ["train", "tune"])), WEIGHTS)
     elif options.task == "reader":
         from benchmarks.verifier.recipe import fit_reader
 

@@ -19,7 +19,7 @@ from hyperred_build.verifier.reader.merged import ADAPTER
 Verdict = Literal["correct", "invalid triplet", "invalid qualifier", "invalid"]
 """The labels of the paper's annotators, and one for a wrong fact of which it is not known which part is wrong."""
 
-PENALTY = 10.0
+PENALTY = 30.0
 """How firmly teaching holds on to the shipped weights."""
 
 

@@ -140,7 +140,8 @@ class Stage(ABC, Generic[InputsT]):
         own_sql = source_path(f"sql/{self.name}")
         paths = [*class_files(type(self)), *map(source_path, self.made_of)]
         for collaborator in self.collaborators:
-            paths += class_files(type(collaborator))
+            kind: type = type(collaborator)
+            paths += class_files(kind)
         return [*paths, own_sql] if own_sql.is_dir() else paths
 
     def code(self) -> str:

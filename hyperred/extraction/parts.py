@@ -11,6 +11,7 @@ from hyperred_build.english.units import ONE
 from hyperred_build.mentions.names.fuzzy import FUZZY
 from hyperred_build.mentions.names.unlinked import is_unlinked, unlinked_id
 from hyperred_build.records.rows import Extent, Kind, MentionRow, SentenceRow
+from hyperred_build.records.values import without_period
 
 _SURE_FROM = 0.9
 """The closeness from which a name in other words is linked though no statement bears it out."""
@@ -108,11 +109,9 @@ class Reading:
         return Extent(start, stop)
 
     def _has(self, value: str) -> bool:
-        return any(
-            mention.value == value
-            or (mention.kind == "time" and (value.startswith(mention.value) or mention.value.startswith(value)))
-            for mention in self.mentions
-        )
+        dates = [without_period(mention.value) for mention in self.mentions if mention.kind == "time"]
+        is_a_date = any(value.startswith(date) or date.startswith(value) for date in dates)
+        return is_a_date or any(mention.value == value for mention in self.mentions)
 
     def _words(self, span: Extent, kind: Kind) -> MentionRow:
         text = " ".join(self.tokens[span.start : span.stop])

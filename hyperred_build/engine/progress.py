@@ -3,10 +3,8 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 
-from cubere.console import LOG_INTERVAL, console, duration, every, progress_of, warn
+from cubere.console import LOG_INTERVAL, console, duration, every
 from hyperred_build.engine.manifest import Counts, ShardRecord
-
-__all__ = ["Describe", "TimeLeft", "console", "duration", "every", "progress_of", "say_finished", "warn"]
 
 _FIRST_ESTIMATE_SECONDS = 8
 

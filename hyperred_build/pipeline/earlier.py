@@ -79,7 +79,10 @@ def _source(settings: Settings) -> BuildFolder:
     if not named.root.exists():
         raise BuildError(f"{named.root}: No such file or directory")
     if not named.description.exists():
-        raise BuildError(f"--graph takes a CSV or Parquet file, or the folder of a build, and {named.root} is neither.")
+        raise BuildError(
+            "--graph takes a table (CSV, Parquet or xlsx), a .toml that describes tables, or the folder of a build. "
+            f"{named.root} is none of these."
+        )
     return named
 
 

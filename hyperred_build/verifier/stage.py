@@ -21,6 +21,14 @@ class Verify(TableStage):
     reads_by_part = ("alignments", "sentences", "mentions", "known_items")
     reads_whole = ("lexicon", "properties")
     writes = (Score,)
+    made_of = (
+        "hyperred_build/verifier",
+        "hyperred_build/english",
+        "hyperred_build/records",
+        "cubere/text",
+        "cubere/abbreviations.py",
+    )
+    libraries = ("duckdb", "pystemmer", "onnxruntime", "tokenizers")
 
     def run(self, inputs: Tables, output: Output) -> None:
         with (

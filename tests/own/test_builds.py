@@ -157,7 +157,7 @@ def test_wikipedias_titles_and_links_meet_an_earlier_builds_own_graph(world, giv
         ({"category": "Physics"}, "only one corpus"),
         ({"wikidata": "dumps"}, "only one graph"),
         ({"graph": "missing.csv"}, "missing.csv: No such file"),
-        ({"graph": "."}, "is neither"),
+        ({"graph": "."}, "is none of these"),
     ],
 )
 def test_a_mix_that_cannot_work_is_explained(tmp_path, change, message):

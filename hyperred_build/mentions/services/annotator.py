@@ -9,10 +9,11 @@ from functools import partial
 from multiprocessing.pool import ThreadPool
 from typing import Any, ClassVar, Generic, TypeVar
 
+from cubere.console import console, warn
 from hyperred_build.engine.collaborator import Collaborator, Context
 from hyperred_build.engine.errors import BuildError, Skip
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.progress import TimeLeft, console, warn
+from hyperred_build.engine.progress import TimeLeft
 from hyperred_build.engine.replies import Replies, merge_replies, shard_replies
 
 _RECENT = 50

@@ -7,9 +7,9 @@ from multiprocessing.pool import ThreadPool
 
 import msgspec
 
+from cubere.console import console, duration
 from hyperred_build.engine.errors import BuildError, Skip
 from hyperred_build.engine.folder import BuildFolder
-from hyperred_build.engine.progress import console, duration
 from hyperred_build.mentions.services.chains import Chains, Head, checked
 from hyperred_build.mentions.services.server import Server
 

@@ -10,8 +10,8 @@ import requests
 from requests.adapters import HTTPAdapter
 from urllib3.exceptions import ConnectTimeoutError
 
+from cubere.console import console
 from hyperred_build.engine.errors import BuildError, Skip
-from hyperred_build.engine.progress import console
 from hyperred_build.engine.retries import Failure, with_backoff
 from hyperred_build.mentions.services.annotator import Annotator, Answer
 

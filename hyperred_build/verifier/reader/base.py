@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from hyperred_build.engine.contents import contents_hash
+from cubere.storage.files import contents_hash
 from hyperred_build.engine.errors import Unavailable
 
 NAME = "cross-encoder/nli-deberta-v3-xsmall"

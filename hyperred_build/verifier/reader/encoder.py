@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from hyperred_build.engine.contents import contents_hash
+from cubere.storage.files import contents_hash
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.replies import Replies
 from hyperred_build.verifier.reader.claims import Claim

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from hyperred_build.engine.contents import contents_hash
+from cubere.console import console
+from cubere.storage.files import contents_hash, flush_to_disk
 from hyperred_build.engine.errors import Unavailable
-from hyperred_build.engine.progress import console
-from hyperred_build.engine.swap import flush_to_disk
 from hyperred_build.verifier.reader.base import find_base
 
 ADAPTER = Path(__file__).with_name("adapter.safetensors")

@@ -39,21 +39,17 @@ def current_pages(build: Path) -> dict[Path, str]:
 def _settings() -> Iterator[str]:
     for group in GROUPS:
         yield f"### {group.__doc__}"
-        rows = [(f"`{name}`", _default(field), _meaning(field)) for name, field in group.model_fields.items()]
-        yield _table(["Setting", "Default", "Meaning"], rows)
-
-
-def _default(field: FieldInfo) -> str:
-    default = shown_default(field)
-    if default is None:
-        return ""
-    return f"`{default.lower() if field.annotation is bool else default}`"
+        rows = [(f"`{name}`", _meaning(field)) for name, field in group.model_fields.items()]
+        yield _table(["Setting", "Meaning"], rows)
 
 
 def _meaning(field: FieldInfo) -> str:
     meaning = in_keywords(str(field.description))
     if words := choices(field.annotation):
         meaning += f" Choices: {_listed(words)}."
+    default = shown_default(field)
+    if default is not None:
+        meaning += f" Default: `{default.lower() if field.annotation is bool else default}`."
     if ONE_RUN in field.metadata:
         meaning += " *One run.*"
     return meaning

@@ -28,7 +28,7 @@ _OTHER_STYLE = r"\s[\[(](?:[ON]\.?\s?S\.?|(?:Old|New) Style)[:,]?\s[^])]{1,30}[]
 _OPENING_IN_WORDS = r"[efnst][a-z-]{4,21}+(?:(?<=century)|\scentury|\s(?:[a-z]{3,7}\s){0,2}of\s[JFMASOND])"
 _DATE = re.compile(
     rf"""\b(?=[\dJFMASOND]|{_OPENING_IN_WORDS})(?<![$£€¥₹])(?<!\d[.,:])(?:
-        (?P<iso>\d{{4}}-(?:0[1-9]|1[0-2])-[0-3]\d)\b
+        (?P<iso>\d{{4}}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01]))\b
       | (?P<century>[1-9]\d?(?:st|nd|rd|th)|(?:twenty-)?{ORDINAL_WORD})[\s-][Cc]entury{_ERA}?
       | (?P<decade>\d{{2,3}}0)'?s\b
       | (?: (?P<day>{_DAY}|{_DAY_IN_WORDS}(?=\s(?:day|of)\s))(?:(?:\s[Dd]ay)?\sof)?\s(?P<month>{_MONTH})

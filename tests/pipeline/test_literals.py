@@ -160,3 +160,7 @@ def test_a_season_is_no_range_but_can_be_the_end_of_one(text, roles):
     dates = [mention for mention in dates_and_numbers(text) if mention.kind == "time"]
     assert [date.role for date in dates] == roles
     assert {date.period for date in dates} == {dates[0].start if roles[0] else None}
+
+
+def test_no_month_has_a_39th_day():
+    assert "1901-05-39" not in dict(found("on 1901-05-39", "time"))

@@ -86,7 +86,7 @@ def coreference(settings: Settings) -> Coreference:
     if isinstance(settings.coref, OwnClass):
         return OwnCoreference(settings.coref)
     name, _, only = settings.coref.partition("-")
-    rules = NoCoreference() if only or name == "none" else Rules()
+    rules = NoCoreference() if only or name == "none" else Rules(looks_up_items=bool(settings.documents))
     match name:
         case "corenlp":
             return ModelCoreference(CoreNLP(settings.corenlp_url, settings.service_requests), rules)

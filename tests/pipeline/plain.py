@@ -48,7 +48,7 @@ class Graph:
     def resolved(self, text, subject=None):
         document = Document("doc-1", text, subject)
         named = [name for name in self.names(document) if name.source != "loose"]
-        [resolved] = Rules().resolve([document], [named], Context(None, self.dropped, self.connect))
+        [resolved] = Rules(looks_up_items=True).resolve([document], [named], Context(None, self.dropped, self.connect))
         return _shown(text, sorted(resolved))
 
 

@@ -107,6 +107,7 @@ def test_only_another_person_who_acts_takes_the_subjects_place(graph, text, expe
         ("Orby", "Orby bought Acme and its mills, but the state kept its own.", []),
         ("Orby", "Orby is a genus, and the only species is Orby alba. It is tall.", []),
         ("Orby", "Orby is a firm. [[Mia Quist]] has been its chair since 2018.", ["its=Orby"]),
+        ("List of towns", "This list has towns. It has a port.", []),
         ("Orby", "Orby lies near Bree. Bree is larger. It has a port.", []),
         ("Ada Vey", "[[Eva Orr]] named her to the court. She left.", ["her=Ada Vey", "She=Ada Vey"]),
     ],

@@ -28,6 +28,7 @@ _SAID_OF_A_THING = pattern("said_of_a_thing")
 _BEFORE_A_DEFINITION = pattern("before_a_definition")
 _BEFORE_THE_SUBJECT = pattern("before_the_subject")
 _COPULA = pattern("copula")
+_LIST_TITLE = pattern("list_title")
 _LONGEST_TITLE = len("Princess. ")
 
 
@@ -161,8 +162,8 @@ class Referents:
     def _subject(self) -> Referent | None:
         """Return what the document is about, which its title, its types and its first sentence describe too."""
         document = self.document
-        if not (document.item_id and document.sentences):
-            return None
+        if not (document.item_id and document.sentences) or _LIST_TITLE.match(document.title):
+            return None  # a list's pronouns stand for its entries
         subject = self.of_item(document.item_id)
         if document.is_about_a_person and not is_a_firm(document.item(document.item_id)):
             subject.is_a_person = True

@@ -3,7 +3,7 @@
 import re
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from hyperred_build.engine.collaborator import Context
@@ -22,18 +22,30 @@ LONGEST_SENTENCE = 4000  # characters
 _QUOTATION_REACH = 4  # sentences between a quoted "we" and its speaker's name
 
 
+@dataclass(frozen=True)
 class Rules(Coreference):
-    reads = ITEM_TABLES
+    """An article comes with its items, and Wikidata is too large to ask about their types for each shard.
+
+    A plain document comes with none, so they are looked up.
+    """
+
+    looks_up_items: bool = False
+
+    @property
+    def reads(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ITEM_TABLES if self.looks_up_items else ()
 
     def resolve(
         self, documents: Sequence[Document], named: Sequence[Sequence[Mention]], context: Context
     ) -> Iterator[list[Mention]]:
-        wanted = {name.value for names in named for name in names}
-        wanted.update(document.item_id for document in documents if document.item_id)
-        with context.connect() as connection:
-            items = known_items(connection, wanted)
+        if self.looks_up_items:
+            wanted = {name.value for names in named for name in names}
+            wanted.update(document.item_id for document in documents if document.item_id)
+            with context.connect() as connection:
+                items = known_items(connection, wanted)
+            documents = [replace(document, items=ChainMap(items, document.items)) for document in documents]  # type: ignore[arg-type]
         for document, names in zip(documents, named, strict=True):
-            yield resolve(replace(document, items=ChainMap(items, document.items)), names)  # type: ignore[arg-type]
+            yield resolve(document, names)
 
 
 class NoCoreference(Coreference):

@@ -104,20 +104,22 @@ class Referents:
         return self._linked[item_id]
 
     def unlinked_within(self, start: int, stop: int) -> list[Name]:
-        """Return the names that the linker left in a stretch of the text."""
-        spans = self._unlinked_spans
+        """Return the names that the linker left in a sentence. It is read alone, since few are ever asked about."""
+        sentence = Document("", self.document.text[start:stop])
+        sentence.sentences = [(0, stop - start)]
+        linked = [name._replace(start=name.start - start, stop=name.stop - start) for name in self.within(start, stop)]
         names = []
-        for left, right in spans[bisect_left(spans, (start,)) : bisect_left(spans, (stop,))]:
-            written = self.document.text[left:right]
+        for left, right in unlinked_names(sentence, linked):
+            written = sentence.text[left:right]
             if written not in self._unlinked:
                 self._unlinked[written] = self._referent(KnownItem("", name=written), ())
-            self._learn_from_the_text(self._unlinked[written], left, right)
-            names.append(Name(left, right, self._unlinked[written]))
+            self._learn_from_the_text(self._unlinked[written], start + left, start + right)
+            names.append(Name(start + left, start + right, self._unlinked[written]))
         return names
 
-    @cached_property
-    def _unlinked_spans(self) -> list[Span]:
-        return unlinked_names(self.document, self.named)
+    def within(self, start: int, stop: int) -> Sequence[Mention]:
+        """Return the linker's mentions that begin in a stretch of the text."""
+        return self.named[bisect_left(self.named, (start,)) : bisect_left(self.named, (stop,))]
 
     @cached_property
     def is_subject_introduced(self) -> bool:

@@ -1,7 +1,6 @@
 """A sentence as the resolver sees it: where its subject stands, what it names, and what it has referred to."""
 
 import sys
-from bisect import bisect_left
 from functools import cached_property
 from operator import attrgetter
 
@@ -43,9 +42,7 @@ class Sentence:
     @cached_property
     def linked(self) -> list[Mention]:
         """Its linked names, without the common nouns that name an item too: "city" in "the city"."""
-        named = self.referents.named
-        within = named[bisect_left(named, (self.start,)) : bisect_left(named, (self.stop,))]
-        return [name for name in within if not self._is_a_common_noun(name)]
+        return [name for name in self.referents.within(self.start, self.stop) if not self._is_a_common_noun(name)]
 
     @cached_property
     def linked_names(self) -> list[Name]:

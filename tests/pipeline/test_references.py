@@ -21,6 +21,7 @@ ITEMS = [
 CASES = {
     "Ada Orr joined Acme in 2001. She left the company in 2005.": ["She=ada", "the company=acme"],
     "Acme hired Ada Orr in 2001. She left in 2005.": ["She=ada"],
+    "Acme hired Ada Orr in 2001. The board then met twice. She left in 2005.": [],
     "Acme hired Ada Orr and Eva Vey. She left in 2005.": [],
     "Ada Orr met Eva Vey in 2001. She left in 2005.": ["She=ada"],
     "Ada Orr left. She was ill. Eva Vey came in 2002. She stayed.": ["She=ada", "She=eva"],

@@ -49,12 +49,12 @@ class Discourse:
                 return earlier.referred[agreement]
             if agreement == "they" and earlier.topic:
                 return None
-            if not prior:  # one whom the sentence only names will do
+            if not prior:  # one whom the last sentence only names will do
                 if agreement not in GENDERS and (earlier.opens_with_a_noun or earlier.unnamed):
                     return None
                 candidates = earlier.candidates(agreement)
                 if candidates:
-                    return only(candidates)
+                    return only(candidates) if later is sentence else None
             later = earlier
         return prior
 

@@ -6,7 +6,7 @@ SPOTLIGHT_MODEL_URL ?= https://databus.dbpedia.org/dbpedia/spotlight/spotlight-m
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test slow-test bench lint wheel-check constraints settings-table corenlp spotlight services-test corenlp-test compose-check
+.PHONY: demo test slow-test bench lint wheel-check constraints reference docs corenlp spotlight services-test corenlp-test compose-check
 
 demo: .venv/.base  ## Build the bundled sample
 	@$(BIN)/hyperred demo
@@ -33,8 +33,11 @@ wheel-check: .venv/.full  ## Check that a wheel of the last commit runs the demo
 constraints: .venv/.full  ## Pin what is installed
 	$(BIN)/pip freeze --exclude-editable | grep '==' | grep -iv '^en.core' > constraints.txt
 
-settings-table: .venv/.base  ## Rewrite the table in docs/settings.md from the settings model
-	$(BIN)/python docs/settings_table.py
+reference: .venv/.base  ## Rewrite the generated pages of docs/: settings, commands, the API and the tables
+	$(BIN)/python docs/reference.py
+
+docs: .venv/.full  ## Build the site into build/site, and fail on a broken link or anchor
+	$(BIN)/zensical build --strict --clean
 
 corenlp: build/corenlp/.fetched  ## Serve CoreNLP on 127.0.0.1:9000, without Docker
 	docker/corenlp/serve build/corenlp

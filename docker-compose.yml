@@ -1,4 +1,4 @@
-# The paper's services beside Prefect. docs/services.md explains each, and the variables that a .env file can set.
+# The paper's services beside Prefect. docs/services.md explains their use, and the variables that a .env file can set.
 name: hyperred
 
 x-hyperred: &hyperred

@@ -1,4 +1,4 @@
-"""The figures of docs/extract.md.
+"""The figures of extraction in docs/quality.md.
 
 python -m benchmarks.extraction ids MODEL BUILD WORK      # how often ids agree with the build's
 python -m benchmarks.extraction new MODEL BUILD WORK      # 200 statements that the graph lacks, to be labelled

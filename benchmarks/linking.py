@@ -3,7 +3,7 @@
     python benchmarks/linking.py FOLDER [--corenlp-url URL] [--errors]
 
 FOLDER holds the labelled articles and DBpedia Spotlight's predictions on them, as ELEVANT publishes both.
-docs/services.md explains the method. Every second article is held out, and `--errors` never shows those.
+benchmarks/README.md explains the method. Every second article is held out, and `--errors` never shows those.
 """
 
 import argparse

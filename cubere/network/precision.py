@@ -1,4 +1,4 @@
-"""The precision in which a device multiplies fastest. docs/training.md says what each costs in accuracy."""
+"""The precision in which a device multiplies fastest. docs/quality.md says what each costs in accuracy."""
 
 import os
 from copy import deepcopy

@@ -4,8 +4,10 @@ The subject's qualified statements name only a few items, so a phrase that share
 proposing. Whether the sentence states a fact of it is for the verifier to say.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
+from operator import attrgetter
 
 from hyperred_build.english.names import RANKS, WORD, Name, ends_its_phrase, folded, names_of, opens_a_compound, root
 from hyperred_build.english.rules import pattern, words
@@ -34,17 +36,21 @@ def fuzzy_matches(document: Document, text: Words, named: Sequence[Mention]) -> 
     if not sought:
         return []
     wording = Wording(document, text, named)
-    anchors_by_item = _anchors(wording, sought)
+    present = set(wording.roots)
+    anchors_by_item = _anchors(wording, present, sought)
     if not anchors_by_item:
         return []
     known = _Known(document, named)
     proposed: dict[tuple[int, int], list[Mention]] = defaultdict(list)
     for item_id, anchors in anchors_by_item.items():
         item, names = document.item(item_id), sought[item_id]
+        possible = _fitting(names, present)
+        if not possible:
+            continue
         for phrase in wording.phrases(anchors, _roots(names), _joints(names)):
             span = wording.span(phrase)
             written = {wording.roots[number]: wording.words[number] for number in phrase.words}
-            fitting = [name for name in names if not written.keys().isdisjoint(_telling(name))]
+            fitting = _fitting(possible, written.keys())
             if fitting and known.leaves_open(span, item_id, names):
                 closeness = max(_closeness(wording, phrase, written, name, item) for name in fitting)
                 if closeness >= _LEAST_CLOSENESS:
@@ -77,6 +83,18 @@ def _telling(name: Name) -> tuple[str, ...]:
     return name.head, name.first, name.second_head or name.head
 
 
+def _fitting(names: Sequence[Name], roots: Set[str]) -> list[Name]:
+    """Return the names of which these roots keep what is required, and the head or what may stand in for it."""
+    return [name for name in names if (name.head in roots or _stand_in(name) in roots) and name.required <= roots]
+
+
+def _stand_in(name: Name) -> str | None:
+    """Return the root that can do without the head: "Picture" of an award's name, or "Orby" of "Orby United"."""
+    if name.second_head:
+        return name.second_head if name.head in _IMPLIED_HEADS else None
+    return name.first if name.origin == "name" else None
+
+
 def _joints(names: Sequence[Name]) -> set[tuple[str, str]]:
     """Return each head with its preposition. A minister is of or for health; a member is for a place."""
     joints = {(name.head, name.preposition) for name in names if name.preposition}
@@ -85,9 +103,8 @@ def _joints(names: Sequence[Name]) -> set[tuple[str, str]]:
     }
 
 
-def _anchors(wording: Wording, sought: Mapping[str, Sequence[Name]]) -> dict[str, list[int]]:
+def _anchors(wording: Wording, present: Set[str], sought: Mapping[str, Sequence[Name]]) -> dict[str, list[int]]:
     """Return, for each item, the numbers of the words that its names have too. A word of very many tells nothing."""
-    present = set(wording.roots)
     bearers = defaultdict(list)
     for item_id, names in sought.items():
         if any(not present.isdisjoint(_telling(name)) for name in names):
@@ -108,9 +125,8 @@ class _Known:
         self.document = document
         spans = [*(name.span for name in named), *(link.span for link in document.links), *document.bold]
         self.coverage = Coverage(len(document.text), spans)
-        self.starting = defaultdict(list)
-        for name in named:
-            self.starting[name.start].append(name)
+        self.named = sorted(named, key=attrgetter("start"))
+        self.starts = [name.start for name in self.named]
 
     def leaves_open(self, span: tuple[int, int], item_id: str, names: Sequence[Name]) -> bool:
         start, stop = span
@@ -120,7 +136,7 @@ class _Known:
             for left, right in self.coverage.around(span)
         ):
             return False
-        within = [name for offset in range(start, stop) for name in self.starting.get(offset, ())]
+        within = self.named[bisect_left(self.starts, start) : bisect_left(self.starts, stop)]
         if any(name.value in (item_id, self.document.item_id) for name in within):
             return False
         return not any(self._is_a_sibling(name.value, names) for name in within if name.span == span)
@@ -142,10 +158,10 @@ def _closeness(wording: Wording, phrase: Phrase, written: dict[str, str], name: 
     `written` has the phrase's words by their roots. A word that it leaves out counts half if it stands nearby.
     Each doubt then lowers the whole.
     """
+    if wording.roots[phrase.runs[0][-1]] not in name.weights:
+        return 0.0  # the Orby Prize is not Orby
     shared, extra = written.keys() & name.weights.keys(), written.keys() - name.weights.keys()
-    if not shared or not name.required <= written.keys() or not RANKS.isdisjoint(extra):
-        return 0.0
-    if not _fits(wording, phrase, name, item, shared, extra):
+    if not RANKS.isdisjoint(extra) or not _fits(wording, phrase, name, item, shared, extra):
         return 0.0
     nearby = wording.roots[max(0, phrase.runs[0].start - _NEARBY) : phrase.runs[-1].stop + _NEARBY]
     adjectives = {stem[:3] for stem in extra if pattern("nationality").search(written[stem])}  # Finnish: Finland
@@ -161,20 +177,19 @@ def _closeness(wording: Wording, phrase: Phrase, written: dict[str, str], name: 
 
 
 def _fits(wording: Wording, phrase: Phrase, name: Name, item: KnownItem, shared: set[str], extra: set[str]) -> bool:
-    """Tell whether the phrase is of the same kind of thing as the name, and keeps enough of it."""
+    """Tell whether the phrase is of the same kind of thing as a name that `_fitting` gave, and keeps enough of it."""
     text, (start, stop) = wording.text, wording.span(phrase)
-    if wording.roots[phrase.runs[0][-1]] not in shared or opens_a_compound(text, stop):
-        return False  # the Orby Prize is not Orby
+    if opens_a_compound(text, stop):
+        return False
     has_a_capital = text[start:stop] != text[start:stop].lower()
     is_same_form = all(folded(wording.words[number]) in name.forms for number in phrase.words)
     if name.head not in shared:
         if not has_a_capital or item.is_human:
             return False
         if name.second_head:
-            return name.head in _IMPLIED_HEADS and name.second_head in shared
+            return True
         is_a_place = pattern("before_a_place").search(text, max(0, start - 6), start)
-        is_shortened = name.origin == "name" and name.first in shared and is_same_form
-        return is_shortened and not is_a_place and ends_its_phrase(text, stop)
+        return is_same_form and not is_a_place and ends_its_phrase(text, stop)
     if len(shared) > 1:
         return not (item.is_human and extra and len(shared) < len(name.weights))
     if extra:

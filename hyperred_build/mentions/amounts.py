@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from hyperred_build.english.units import CURRENCIES, ONE, RATES, UNITS, US_DOLLAR, in_us_spelling
@@ -78,18 +78,21 @@ _DECIMAL = re.compile(r"[\d,]*\.(\d+)")
 _NOUN_AFTER = re.compile(r" (?!long|high|tall|wide|deep|thick|above|below|from|in |at |and |of |to )[a-z]")
 
 
-def find_amounts(text: str) -> Iterator[Mention]:
-    """Yield the numbers with their units. A percentage is yielded as a share too: "51%" is 51 and 0.51."""
+def find_amounts(text: str, in_dates: Container[int] = ()) -> Iterator[Mention]:
+    """Yield the numbers with their units, but for those that end at an offset of `in_dates`.
+
+    A percentage is yielded as a share too: "51%" is 51 and 0.51.
+    """
     if not _DIGIT.search(text):  # most sentences have none, and need no rewriting
-        yield from _amounts(text, find_numbers(text))
+        yield from _amounts(text, find_numbers(text), in_dates)
         return
     plain = _in_plain_notation(text)
     numbers = find_numbers(_JOINED.sub(lambda joined: " " * len(joined[0]), plain))
-    for amount in _amounts(plain, numbers):
+    for amount in _amounts(plain, numbers, in_dates):
         start = amount.start
         if plain[start] == "−" and text[start] != "−":  # the span takes in the bracket or the minus that was moved
-            start = max(text.rfind(mark, 0, start) for mark in "(-−")
-        yield amount._replace(start=start)
+            amount = amount._replace(start=max(text.rfind(mark, 0, start) for mark in "(-−"))
+        yield amount
 
 
 def _in_plain_notation(text: str) -> str:
@@ -106,8 +109,10 @@ def _in_plain_notation(text: str) -> str:
     return _MINUS_AND_SIGN.sub(r"\g<sign>−", _IN_BRACKETS.sub(negated, text))
 
 
-def _amounts(text: str, numbers: Iterable[Mention]) -> Iterator[Mention]:
+def _amounts(text: str, numbers: Iterable[Mention], in_dates: Container[int]) -> Iterator[Mention]:
     for number in numbers:
+        if number.stop - 1 in in_dates:
+            continue
         if number.role == "ordinal":
             yield number
             continue
@@ -190,10 +195,10 @@ def _least_round_place(value: Decimal, *, is_hedged: bool) -> int:
 def _rounds(text: str, number: Mention, *, is_measured: bool) -> tuple[float, float] | None:
     """Return the amounts that round to the figure's last place, or None if it reads as exact, as "212 goals" does."""
     written, value = text[number.start : number.stop], Decimal(number.value)
-    hedge = _HEDGE.search(text, max(0, number.start - 40), number.start)
-    last_place = Decimal(10) ** int(value.normalize().as_tuple().exponent)
     if not value or (re.fullmatch(r"1\d{3}|20\d\d", written) and not is_measured):  # "around 1900" is a year
         return None
+    hedge = _HEDGE.search(text, max(0, number.start - 40), number.start)
+    last_place = Decimal(10) ** int(value.normalize().as_tuple().exponent)
     decimal = _DECIMAL.search(written)
     if decimal:
         place = abs(value) / Decimal(decimal[0].replace(",", "")).scaleb(len(decimal[1]))

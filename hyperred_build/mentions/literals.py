@@ -27,7 +27,7 @@ def dates_and_numbers(text: str, life_span: Container[int] = ()) -> Iterator[Men
     dates, reserved = find_dates(text, life_span)
     yield from dates
     in_dates = {offset for start, stop in reserved for offset in range(start, stop)}
-    yield from (number for number in find_amounts(text) if number.stop - 1 not in in_dates)
+    yield from find_amounts(text, in_dates)
 
 
 def find_strings(document: Document, strings: Iterable[str]) -> Iterator[Mention]:

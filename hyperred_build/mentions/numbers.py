@@ -67,7 +67,7 @@ _FORMS = (
 )
 _OPENINGS = "|".join(sorted({word[:3] for word in (*_WORDS, "half")}))  # spares most words a trial of every form
 _NUMBER = re.compile(
-    rf"(?=[-−.\daefhnostz]|{_GLYPH})"
+    rf"(?<![a-z])(?=[-−.\daefhnostz]|{_GLYPH})"
     rf"(?:(?<![^\s($£€¥₹])[-−](?=\.?\d)|(?<![^\s($£€¥₹<=>])(?=\.\d)|\b(?<!\d[.,])(?=\d|a[ -]|{_OPENINGS})|(?={_GLYPH}))"
     rf"(?:{'|'.join(_FORMS)})",
     re.IGNORECASE | re.ASCII,

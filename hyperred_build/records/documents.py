@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from cubere.text import Span, sentence_spans
@@ -14,6 +14,9 @@ from hyperred_build.records.titles import without_disambiguator
 
 Gender = Literal["male", "female"]
 Role = Literal["start", "end", "life", "ordinal", "oblique", "aside"]
+
+_RECENT_TEXTS = 4
+"""Taggers copy a document to give it more items. The copies share what was worked out from its text."""
 
 _BORN = re.compile(r"[^.]{0,200}[(;] ?born ")
 _PREFIXED = re.compile(r"[A-Z]{2,5} ")  # as a ship's name is
@@ -81,7 +84,10 @@ class Document:
     id: str = ""
 
     def item(self, item_id: str) -> KnownItem:
-        return self.items.get(item_id) or KnownItem(item_id)
+        try:
+            return self.items[item_id]  # a ChainMap's `get` would search twice
+        except KeyError:
+            return KnownItem(item_id)
 
     @cached_property
     def is_about_a_person(self) -> bool:
@@ -93,7 +99,7 @@ class Document:
 
     @cached_property
     def sentences(self) -> list[Span]:
-        return list(sentence_spans(self.text, [*(link.span for link in self.links), *self.bold]))
+        return list(_sentences(self.text, *(link.span for link in self.links), *self.bold))
 
     @cached_property
     def introduction(self) -> "Document":
@@ -113,6 +119,12 @@ def with_introduction_apart(document: Document, find: Callable[[Document], Itera
     return [*find(introduction), *(mention for mention in later if mention.start >= len(introduction.text))]
 
 
+@lru_cache(maxsize=_RECENT_TEXTS)
+def _sentences(text: str, *keep_whole: Span) -> tuple[Span, ...]:
+    return tuple(sentence_spans(text, keep_whole))
+
+
+@lru_cache(maxsize=_RECENT_TEXTS)
 def _reads_as_a_life(title: str, text: str) -> bool:
     """Go by what first stands for the subject: "he", "she" or a surname, or else "it" or "the film"."""
     if _BORN.match(text):

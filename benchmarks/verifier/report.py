@@ -1,4 +1,4 @@
-"""The verifiers' figures, as docs/quality.md and docs/verification.md give them."""
+"""The verifiers' figures, as docs/quality.md gives them."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -14,7 +14,7 @@ from hyperred_build.engine.database import fetch_rows, sql
 from hyperred_build.records.rows import Kind
 
 FIRMLY_REJECTED_BELOW = 0.02
-"""A fact with a lower score is seldom stated. docs/verification.md has the figures for each band."""
+"""A fact with a lower score is seldom stated. docs/quality.md has the figures for each band."""
 UNSURE_FROM, UNSURE_BELOW = 0.15, 0.7
 """Between these scores, a fact may well be stated, though it is dropped by default."""
 

@@ -48,7 +48,7 @@ def test_a_build_imports_neither_torch_nor_prefect(tmp_path):
 
 def test_every_named_query_runs(run, sample_build):
     for listed in json.loads(run("query", sample_build.out, "--format", "json")):
-        argument = ["marie curie"] if listed["name"] in ("aligned", "entity", "search") else []
+        argument = ["marie curie"] if listed["name"] in ("aligned", "entity", "missing", "search") else []
         assert json.loads(run("query", sample_build.out, listed["name"], *argument, "--format", "json"))
 
 

@@ -64,6 +64,7 @@ def tiny_reader(tiny_base, empty_cache, monkeypatch):
     monkeypatch.setattr(base, "HASHES", {name: contents_hash(tiny_base / name) for name in base.HASHES})
     for module in (merged, last_layer):
         monkeypatch.setattr(module, "ADAPTER", tiny_base / "adapter.safetensors")
+    monkeypatch.setattr(last_layer, "PENALTY", 1.0)  # random weights are nothing to hold on to
     return {"verify": "learned", "reader_base": tiny_base}
 
 

@@ -48,7 +48,8 @@ def upgrade_files(folder: BuildFolder, earlier: Description) -> None:
     _rename_tables(folder)
     _add_document_ids(folder, earlier)
     amounts = {"units": "[]::VARCHAR[]", "rounds_from": "NULL::DOUBLE", "rounds_to": "NULL::DOUBLE"}
-    add_columns(folder, earlier, "mentions", amounts)
+    add_columns(folder, earlier, "mentions", {"closeness": "1.0::DOUBLE", **amounts, "period": "NULL::BIGINT"})
+    add_columns(folder, earlier, "properties", {"wikidata_id": "property_id"})
     if earlier.shards:
         _turn_doubts_into_scores(folder, earlier)
 

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from cubere.catalogue import MODELS, PRECISIONS, Precision
 from cubere.data import Fact, Sentence
 from cubere.errors import CubeREError
-from cubere.network.batches import CPU_PIECES_AT_ONCE, Arrays, Batch, Group, Integers, Window, groups, to_device
+from cubere.network.batches import CPU_PIECES_AT_ONCE, Arrays, Batch, Integers, SentenceGroup, Window, groups, to_device
 from cubere.network.devices import reporting_memory
 from cubere.network.encoder import WordEncoder
 from cubere.network.precision import fastest_precision, mixed_precision, use_int8
@@ -54,7 +54,7 @@ class Extractor(Trainable):
         """How often, and why, some of its output could not be made into a fact."""
         self._precision: Precision | None = None
 
-    def inputs(self, group: Group) -> Arrays:
+    def inputs(self, group: SentenceGroup) -> Arrays:
         """Return what the model reads."""
         return group.inputs()
 
@@ -63,7 +63,7 @@ class Extractor(Trainable):
         return length
 
     @abstractmethod
-    def targets(self, group: Group, batch: Sequence[Window]) -> Arrays:
+    def targets(self, group: SentenceGroup, batch: Sequence[Window]) -> Arrays:
         """Return the gold labels of one group of `batch`."""
 
     @abstractmethod
@@ -75,7 +75,7 @@ class Extractor(Trainable):
         """Return the scores of a group's inputs. They stay on the device, so that the host need not wait for them."""
 
     @abstractmethod
-    def find(self, group: Group, scores: Any, threshold: float) -> list[Found]:
+    def find(self, group: SentenceGroup, scores: Any, threshold: float) -> list[Found]:
         """Return the facts in each window whose confidence, by the scores from `forward`, is at least `threshold`."""
 
     def row_names(self) -> dict[str, Sequence[object]]:
@@ -181,7 +181,7 @@ class Extractor(Trainable):
     @torch.no_grad()
     @reporting_memory()
     def read(
-        self, sentences: Sequence[Sentence], threshold: float, inputs: Callable[[Group], Arrays] | None = None
+        self, sentences: Sequence[Sentence], threshold: float, inputs: Callable[[SentenceGroup], Arrays] | None = None
     ) -> list[Found]:
         """Return each sentence's facts, with the best confidence that any of its windows gives them.
 
@@ -203,8 +203,8 @@ class Extractor(Trainable):
         return found
 
     def _find_in_turn(
-        self, groups: Iterable[Group], threshold: float, inputs: Callable[[Group], Arrays]
-    ) -> Iterator[tuple[Group, list[Found]]]:
+        self, groups: Iterable[SentenceGroup], threshold: float, inputs: Callable[[SentenceGroup], Arrays]
+    ) -> Iterator[tuple[SentenceGroup, list[Found]]]:
         """Yield each group with its facts. The next group is prepared while the device scores this one."""
         prepared = ((group, to_device(inputs(group), self.device)) for group in groups)
         upcoming = next(prepared, None)
@@ -215,7 +215,7 @@ class Extractor(Trainable):
             yield group, self.find(group, scores, threshold)
             del scores  # or two groups' scores would be in memory at once
 
-    def groups(self, windows: Iterable[Window]) -> Iterator[Group]:
+    def groups(self, windows: Iterable[Window]) -> Iterator[SentenceGroup]:
         """Cut windows into groups of the size at which this device predicts fastest."""
         return groups(windows, budget=self.gpu_pieces_at_once if self.device.type == "cuda" else CPU_PIECES_AT_ONCE)
 

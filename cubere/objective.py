@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from cubere.data import Sentence
-from cubere.network.batches import CPU_PIECES_AT_ONCE, Batch, Group, Window, groups, round_up, to_device
+from cubere.network.batches import CPU_PIECES_AT_ONCE, Batch, SentenceGroup, Window, groups, round_up, to_device
 from cubere.network.encoder import WordEncoder
 from cubere.network.graphs import Graphed
 from cubere.network.muon import MuonAdamW
@@ -77,7 +77,7 @@ class Windows(Objective[Sequence[Window]]):
         for length in sorted(by_length, reverse=True):
             yield [by_length[length]] * min(self._recipe.batch_size, len(self._windows))
 
-    def _groups(self, windows: Sequence[Window]) -> Iterator[Group]:
+    def _groups(self, windows: Sequence[Window]) -> Iterator[SentenceGroup]:
         """Cut a batch into groups: as large as a GPU's memory should bear, and small on a CPU, which packs them."""
         cost = self._model.cost
         if self._on_gpu:

@@ -9,7 +9,7 @@ from benchmarks.verifier.splits import Split
 from benchmarks.verifier.spoiling import END, START, spoilt_copies
 from hyperred_build.verifier.facts import AlignedFact, Label, Reason
 from hyperred_build.verifier.features import features
-from hyperred_build.verifier.fitting import Example
+from hyperred_build.verifier.fitting import LinearExample
 from hyperred_build.verifier.outline import Outline
 
 IMPORTANCE = {"labelled": 1.0, "lenient": 0.25, "replayed": 1.25, "swapped": 0.02, "reversed": 0.2, "invented": 2.5}
@@ -29,7 +29,9 @@ _SUSPECTS = {
 """The reasons of which one holds when this part of a stated fact is changed."""
 
 
-def linear_examples(builds: Mapping[str, Built], reference: Reference, splits: Collection[Split]) -> list[Example]:
+def linear_examples(
+    builds: Mapping[str, Built], reference: Reference, splits: Collection[Split]
+) -> list[LinearExample]:
     labelled = [
         (aligned, verdict == "correct") for split in splits for aligned, verdict in reference.labelled(builds, split)
     ]
@@ -42,34 +44,34 @@ def linear_examples(builds: Mapping[str, Built], reference: Reference, splits: C
     ]
 
 
-def _labelled(facts: Sequence[tuple[Aligned, bool]], kind: str) -> Iterator[Example]:
+def _labelled(facts: Sequence[tuple[Aligned, bool]], kind: str) -> Iterator[LinearExample]:
     for aligned, is_stated in facts:
         is_lenient = is_stated and aligned.fact.tail.mention.source == "loose"
         importance = IMPORTANCE["lenient" if is_lenient else kind]
         yield from _with_unseen_copy(
-            aligned.fact, Example(features(aligned.fact), is_stated, aligned.title, importance)
+            aligned.fact, LinearExample(features(aligned.fact), is_stated, aligned.title, importance)
         )
 
 
-def _swapped(stated: Sequence[Aligned]) -> Iterator[Example]:
+def _swapped(stated: Sequence[Aligned]) -> Iterator[LinearExample]:
     for fact, changed, original in spoilt_copies(stated):
         is_reversed = changed == "qualifier" and _marks_its_end(original.fact)
         importance = IMPORTANCE["reversed" if is_reversed else "swapped"]
         yield from _with_unseen_copy(
-            fact, Example(features(fact), False, original.title, importance, _SUSPECTS[changed])
+            fact, LinearExample(features(fact), False, original.title, importance, _SUSPECTS[changed])
         )
 
 
-def _invented(labels: Mapping[str, Label]) -> Iterator[Example]:
+def _invented(labels: Mapping[str, Label]) -> Iterator[LinearExample]:
     for fact, reason in invented_facts(labels):
         evidence = features(fact)
         if reason and reason not in evidence:
             raise ValueError(f"No feature can show '{reason}' in: {' '.join(fact.tokens)}")
         suspects = [reason] if reason else []
-        yield from _with_unseen_copy(fact, Example(evidence, not reason, None, IMPORTANCE["invented"], suspects))
+        yield from _with_unseen_copy(fact, LinearExample(evidence, not reason, None, IMPORTANCE["invented"], suspects))
 
 
-def _with_unseen_copy(fact: AlignedFact, example: Example) -> Iterator[Example]:
+def _with_unseen_copy(fact: AlignedFact, example: LinearExample) -> Iterator[LinearExample]:
     hidden = {fact.relation.property_id, fact.qualifier.property_id} - {START, END, _WHEN}
     general = {
         reason: {name for name in names if not any(key in name for key in hidden)}

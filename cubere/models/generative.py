@@ -12,7 +12,7 @@ from torch import Tensor
 
 from cubere.data import Fact, Sentence
 from cubere.extractor import Extractor, Found
-from cubere.network.batches import PADDING, Arrays, Batch, Group, Window
+from cubere.network.batches import PADDING, Arrays, Batch, SentenceGroup, Window
 from cubere.network.encoder import Seq2SeqEncoder, WordEncoder
 from cubere.recipe import Recipe
 from cubere.scoring import at_least
@@ -60,7 +60,7 @@ class Generative(Extractor):
         """Count what is written too, which may be many times the sentence."""
         return length + len(self._target(window))
 
-    def targets(self, group: Group, batch: Sequence[Window]) -> Arrays:
+    def targets(self, group: SentenceGroup, batch: Sequence[Window]) -> Arrays:
         """Return the pieces to write, and their share of all that the batch writes."""
         written = [self._target(window) for window in group.windows]
         labels = np.full((group.rows, max(map(len, written))), PADDING)
@@ -95,7 +95,7 @@ class Generative(Extractor):
         probabilities = torch.stack(steps, 1)[:, : written.shape[1]].masked_fill(padding, 1).prod(1)
         return written, probabilities
 
-    def find(self, group: Group, scores: tuple[Tensor, Tensor], threshold: float) -> list[Found]:
+    def find(self, group: SentenceGroup, scores: tuple[Tensor, Tensor], threshold: float) -> list[Found]:
         """Parse what was written. The facts of a sentence share the probability of its text equally, as factors."""
         written, probabilities = scores
         found = []

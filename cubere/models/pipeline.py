@@ -13,7 +13,7 @@ from cubere.data import Fact
 from cubere.extractor import Extractor, Found
 from cubere.models.cube.decoding import FIRST_RELATION, best_labels, merge_cells
 from cubere.models.cube.model import PairLayer, table_head, table_rows, table_targets
-from cubere.network.batches import PADDING, Arrays, Batch, Group, Integers, Window, table_cost, to_device
+from cubere.network.batches import PADDING, Arrays, Batch, Integers, SentenceGroup, Window, table_cost, to_device
 from cubere.network.encoder import WordEncoder
 from cubere.scoring import at_least
 from cubere.text import Span
@@ -58,12 +58,12 @@ class Pipeline(Extractor):
         """Count the table, and the tagger's row for each triplet."""
         return table_cost(length) + length * len(_triplets(window))
 
-    def targets(self, group: Group, batch: Sequence[Window]) -> Arrays:
+    def targets(self, group: SentenceGroup, batch: Sequence[Window]) -> Arrays:
         """Fill the gold table, and give the tagger a row for each gold triplet."""
         asked = [(window, triplet) for window in group.windows for triplet in _triplets(window)]
         questions = [self._question(window, triplet) for window, triplet in asked] or group.windows[:1]
         longest = max(len(window.pieces) for window in questions)
-        tagged = Group(questions, len(questions), longest, group.words, facts=0, packed=group.packed)
+        tagged = SentenceGroup(questions, len(questions), longest, group.words, facts=0, packed=group.packed)
         tags = np.full((tagged.rows, tagged.words), PADDING)
         for row, (window, triplet) in enumerate(asked):
             tags[row, : window.words] = _OUTSIDE
@@ -91,7 +91,7 @@ class Pipeline(Extractor):
         table: Tensor = head(pair_layer(self.encoder(batch), batch.get("pairs")))
         return table
 
-    def find(self, group: Group, scores: Tensor, threshold: float) -> list[Found]:
+    def find(self, group: SentenceGroup, scores: Tensor, threshold: float) -> list[Found]:
         """Tag each predicted triplet's qualifiers. A triplet that gets none makes no fact."""
         triplets = decode_table(scores, group.lengths, self.relations)
         questions = (

@@ -16,7 +16,7 @@ from cubere.nary.recipe import DEFAULT_PRESET, OPTIONS, choose_recipe
 from cubere.nary.scoring import RankingScores
 from cubere.nary.vocabulary import Vectors, count_words, read_glove
 from cubere.network.devices import reporting_memory
-from cubere.storage.runs import Run
+from cubere.storage.runs import TrainingRun
 from cubere.training.fitting import Fitted, choose_accelerator, fit
 from cubere.training.trainer import Trainer
 
@@ -65,7 +65,7 @@ def train(
     recipe = choose_recipe(model, preset, **options)
     given = {name: getattr(recipe, name, None) for name in OPTIONS}
     given |= {"preset": None if preset == DEFAULT_PRESET else preset, **data.hashes}
-    run = Run(out, {"model": model, "seed": seed, **given}, overwrite=overwrite)
+    run = TrainingRun(out, {"model": model, "seed": seed, **given}, overwrite=overwrite)
     if run.is_finished:
         return cast(RankerResults, run.report_finished())
 

@@ -50,7 +50,7 @@ class Window(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Group:
+class SentenceGroup:
     """Windows of like length that pass through the model together, and the shape that they are padded to."""
 
     windows: Sequence[Window]
@@ -115,7 +115,7 @@ def groups(
     fixed_shapes: bool = False,
     packed: bool = False,
     cost: Callable[[Window, int], int] | None = None,
-) -> Iterator[Group]:
+) -> Iterator[SentenceGroup]:
     """Sort windows by length and cut them into groups of at most `budget` pieces, padding included.
 
     `cost` says how many pieces a window counts for when padded to a length. Each row counts as its group's dearest.
@@ -132,10 +132,10 @@ def groups(
             members, dearest = members[:fitting], so_far[fitting - 1]
         facts = max(len(window.facts) for window in members) or 1
         if fixed_shapes:
-            yield Group(members, max(1, min(len(ordered), budget // dearest)), length, length, round_up(facts))
+            yield SentenceGroup(members, max(1, min(len(ordered), budget // dearest)), length, length, round_up(facts))
         else:
             words = max(len(window.first_pieces) for window in members)
-            yield Group(members, len(members), length, words, facts, packed)
+            yield SentenceGroup(members, len(members), length, words, facts, packed)
         start += len(members)
 
 

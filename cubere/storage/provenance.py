@@ -119,7 +119,7 @@ class Written(Sentence):
         """Entities that share a mention are one: the sentence does not tell them apart."""
         mentions: dict[Span, tuple[Span, ...]] = {}
         for entity in (self.source and self.source.entities) or ():
-            spans = {other for each in entity.mentions for other in mentions.get(each.span, (each.span,))}
+            spans = {other for own in entity.mentions for other in mentions.get(own.span, (own.span,))}
             mentions |= dict.fromkeys(spans, tuple(sorted(spans)))
         return mentions
 
@@ -146,7 +146,7 @@ def read_written(split: Path, provenance: Path | None = None) -> list[Written]:
     provenance = provenance or provenance_of(split)
     lines = read_lines(provenance, _source) if provenance else ()
     sources = {tuple(TOKEN.findall(source.text)): source for _, source in lines}
-    return [Written(each.tokens, each.facts, each.entries, sources.get(each.tokens)) for each in read_sentences(split)]
+    return [Written(line.tokens, line.facts, line.entries, sources.get(line.tokens)) for line in read_sentences(split)]
 
 
 def require_provenance(sentences: list[Written], split: Path, purpose: str) -> None:

@@ -18,7 +18,7 @@ REPLACEMENT = ".replacement"
 """Where a run that overwrites another works until it is finished."""
 
 
-class Run:
+class TrainingRun:
     """Some data and settings, and the folder that their model goes to. Nothing there changes before `start`."""
 
     def __init__(self, out: Path, settings: dict[str, Any], *, overwrite: bool) -> None:

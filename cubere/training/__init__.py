@@ -19,7 +19,7 @@ from cubere.extractor import Extractor
 from cubere.network.devices import reporting_memory
 from cubere.recipe import choose_recipe
 from cubere.scoring import Scores
-from cubere.storage.runs import Run
+from cubere.storage.runs import TrainingRun
 from cubere.storage.splits import read_splits
 from cubere.training.fitting import Fitted, choose_accelerator, fit
 from cubere.training.trainer import Trainer
@@ -81,7 +81,7 @@ def train(
     given["init_from"] = None
     if earlier:  # by its weights, so that it may move, and may not change
         given |= {"encoder": None, "init_from": _digest_of_weights(earlier)}
-    run = Run(out, given, overwrite=overwrite)
+    run = TrainingRun(out, given, overwrite=overwrite)
     if run.is_finished:
         return cast(Results, run.report_finished())
 

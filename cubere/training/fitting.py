@@ -12,7 +12,7 @@ from accelerate import Accelerator, InitProcessGroupKwargs
 
 from cubere.console import console, track
 from cubere.errors import CubeREError
-from cubere.storage.runs import LOGS, STATE, Run
+from cubere.storage.runs import LOGS, STATE, TrainingRun
 from cubere.trainable import Trainable
 from cubere.training.board import Board
 from cubere.training.trainer import Trainer
@@ -38,7 +38,7 @@ def choose_accelerator(kind: type[Trainable]) -> Accelerator:
     return Accelerator(cpu=kind.best_device(training=True).type == "cpu", kwargs_handlers=[waiting])
 
 
-def fit(run: Run, trainer: Trainer, dev: Any, test: Any, *, keep_last: bool = False, **described: Any) -> Any:
+def fit(run: TrainingRun, trainer: Trainer, dev: Any, test: Any, *, keep_last: bool = False, **described: Any) -> Any:
     """Take a run's remaining steps, and return the kept checkpoint's scores with all that describes it."""
     accelerator = trainer.accelerator
     console.print(f"Recipe: {trainer.recipe}")

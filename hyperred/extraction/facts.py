@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from hyperred.extraction.dropped import Drop
-from hyperred.extraction.graph import Excerpt, Label
-from hyperred.extraction.parts import Reading
+from hyperred.extraction.graph import GraphExcerpt, GraphLabel
+from hyperred.extraction.parts import TaggedSentence
 from hyperred.extraction.rows import Prediction
-from hyperred.extraction.terms import AnyFact, Fact, PlainFact
+from hyperred.extraction.terms import AnyFact, PlainFact, ResolvedFact
 from hyperred_build.engine.errors import Skip
 from hyperred_build.english.proper import FUNCTION_WORDS
 from hyperred_build.mentions.names.unlinked import is_unlinked
@@ -18,14 +18,16 @@ from hyperred_build.records.rows import MentionRow
 from hyperred_build.verifier import facts as verifiers
 
 
-def linked(reading: Reading, predictions: Sequence[Prediction], graph: Excerpt, drop: Drop) -> list[AnyFact]:
+def linked(
+    reading: TaggedSentence, predictions: Sequence[Prediction], graph: GraphExcerpt, drop: Drop
+) -> list[AnyFact]:
     """Return the predictions as facts. Of equal ones the surest stays, and so of two qualifiers for one entity."""
     facts: dict[tuple[str, ...], AnyFact] = {}
     for prediction in sorted(predictions, key=lambda prediction: -prediction.confidence):
         try:
             fact = _fact(reading, prediction, graph)
             key: tuple[str, ...] = fact.triplet
-            if isinstance(fact, Fact):
+            if isinstance(fact, ResolvedFact):
                 key += ("" if fact.value.kind == "item" else fact.qualifier.name, fact.value.value)
             if key in facts:
                 raise Skip("a surer fact has the same parts")
@@ -36,7 +38,7 @@ def linked(reading: Reading, predictions: Sequence[Prediction], graph: Excerpt, 
     return list(facts.values())
 
 
-def _fact(reading: Reading, prediction: Prediction, graph: Excerpt) -> AnyFact:
+def _fact(reading: TaggedSentence, prediction: Prediction, graph: GraphExcerpt) -> AnyFact:
     """Return a prediction with the mentions that its spans stand for. Raises Skip if they make no fact."""
     relation, head = graph.label(prediction.relation), reading.head(prediction)
     held = graph.held.get(head.value, ())
@@ -46,7 +48,7 @@ def _fact(reading: Reading, prediction: Prediction, graph: Excerpt) -> AnyFact:
     if not prediction.is_plain:
         qualifier = graph.label(prediction.qualifier)
         value = reading.value(prediction, qualifier, tail, held)
-        fact = Fact(head, relation, tail, qualifier, value, prediction)
+        fact = ResolvedFact(head, relation, tail, qualifier, value, prediction)
         parts.append(value)
     if any(one.start < other.stop and other.start < one.stop for one, other in combinations(parts, 2)):
         raise Skip("parts that share words")
@@ -59,14 +61,14 @@ def _fact(reading: Reading, prediction: Prediction, graph: Excerpt) -> AnyFact:
 
 def conflict(fact: AnyFact, stated: Sequence[AnyFact]) -> str | None:
     """Return the reason why a fact gives way to another of its sentence, if it does."""
-    qualified = [other for other in stated if isinstance(other, Fact)]
-    if isinstance(fact, Fact):
+    qualified = [other for other in stated if isinstance(other, ResolvedFact)]
+    if isinstance(fact, ResolvedFact):
         return "value belongs to another tail" if _is_anothers(fact, qualified) else None
     kept = (other.triplet for other in qualified if not _is_anothers(other, qualified))
     return "stated with a qualifier" if fact.triplet in kept else None
 
 
-def _is_anothers(fact: Fact, facts: Sequence[Fact]) -> bool:
+def _is_anothers(fact: ResolvedFact, facts: Sequence[ResolvedFact]) -> bool:
     """Return whether the value is another tail's. In "A from 1950 and B from 1960", B has a start of its own."""
     labels = fact.head.value, fact.relation, fact.qualifier
     alike = [other for other in facts if (other.head.value, other.relation, other.qualifier) == labels]
@@ -78,7 +80,7 @@ def _is_anothers(fact: Fact, facts: Sequence[Fact]) -> bool:
 
 
 def for_the_verifier(
-    facts: Sequence[AnyFact], reading: Reading, document: Document, graph: Excerpt
+    facts: Sequence[AnyFact], reading: TaggedSentence, document: Document, graph: GraphExcerpt
 ) -> list[verifiers.AlignedFact]:
     def part(mention: MentionRow) -> verifiers.Part:
         return verifiers.Part(_placed(mention), mention.value, document.item(mention.value).name)
@@ -92,8 +94,8 @@ def for_the_verifier(
             head=part(fact.head),
             relation=_label(fact.relation),
             tail=part(fact.tail),
-            qualifier=_label(fact.qualifier) if isinstance(fact, Fact) else None,
-            value=part(fact.value) if isinstance(fact, Fact) else None,
+            qualifier=_label(fact.qualifier) if isinstance(fact, ResolvedFact) else None,
+            value=part(fact.value) if isinstance(fact, ResolvedFact) else None,
             life=graph.lives.get(fact.head.value, ()),
         )
         for number, fact in enumerate(facts)
@@ -110,5 +112,5 @@ def _placed(mention: MentionRow) -> verifiers.Placed:
     return verifiers.Placed(*(getattr(mention, name) for name in verifiers.Placed._fields))
 
 
-def _label(label: Label) -> verifiers.Label:
+def _label(label: GraphLabel) -> verifiers.Label:
     return verifiers.Label(label.id or label.name, tuple(label.names), label.wikidata_id)

@@ -17,7 +17,7 @@ from hyperred_build.records.rows import Edge, Item, Kind, LiteralEdge, Property,
 from hyperred_build.records.vocabulary import END_TIME, START_TIME
 
 
-class Label(NamedTuple):
+class GraphLabel(NamedTuple):
     """A model's relation or qualifier, and what the graph says of it."""
 
     name: str
@@ -40,7 +40,7 @@ class Held(NamedTuple):
     value: str
 
 
-class Excerpt:
+class GraphExcerpt:
     """The part of the graph that one shard's documents name."""
 
     def __init__(self, connection: DuckDBPyConnection, *, has_ids: bool) -> None:
@@ -50,13 +50,13 @@ class Excerpt:
         for item, life, held in connection.execute(sql("extract/linked")).fetchall():
             self.items.append(KnownItem(*item))
             self.lives[item[0]], self.held[item[0]] = life, [Held(*statement) for statement in held]
-        labels = (Label(*row) for row in connection.execute("FROM labels").fetchall())
+        labels = (GraphLabel(*row) for row in connection.execute("FROM labels").fetchall())
         self._labels = {label.name: label if has_ids else label._replace(id=None) for label in labels}
 
-    def label(self, name: str) -> Label:
+    def label(self, name: str) -> GraphLabel:
         """Return a model's label. Where the graph does not tell, go by the usual names of Wikidata's properties."""
         if name not in self._labels:
-            self._labels[name] = Label(name, None, equivalent_properties({name: [name]}).get(name), [name], None)
+            self._labels[name] = GraphLabel(name, None, equivalent_properties({name: [name]}).get(name), [name], None)
         label = self._labels[name]
         if not label.kind and label.wikidata_id in DATES:
             return label._replace(kind="time")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from hyperred.extraction.graph import Held, Label
+from hyperred.extraction.graph import GraphLabel, Held
 from hyperred.extraction.rows import Prediction
 from hyperred_build.engine.errors import Skip
 from hyperred_build.english.proper import TITLES
@@ -19,7 +19,7 @@ _SURE_FROM = 0.9
 _MARGIN = pattern("margins_of_a_name")
 
 
-class Reading:
+class TaggedSentence:
     """One sentence's mentions. Where the linker leaves a choice, only the graph's own statements make it."""
 
     def __init__(self, sentence: SentenceRow, mentions: list[MentionRow]) -> None:
@@ -32,13 +32,15 @@ class Reading:
         readings = [self._item(Extent(first, stop), ()) for first in (start, *titled)]
         return next((mention for mention in readings if mention in self.mentions), readings[0])
 
-    def tail(self, prediction: Prediction, relation: Label, held: Sequence[Held]) -> MentionRow:
+    def tail(self, prediction: Prediction, relation: GraphLabel, held: Sequence[Held]) -> MentionRow:
         """Return the tail's mention. A statement bears out a fuzzy match only if the sentence has a value of it too."""
         of_relation = [statement for statement in held if statement.relation_id == relation.id]
         borne_out = {statement.tail_id for statement in of_relation if self._has(statement.value)}
         return self._part(prediction.tail, relation, borne_out, {statement.tail_id for statement in of_relation})
 
-    def value(self, prediction: Prediction, qualifier: Label, tail: MentionRow, held: Sequence[Held]) -> MentionRow:
+    def value(
+        self, prediction: Prediction, qualifier: GraphLabel, tail: MentionRow, held: Sequence[Held]
+    ) -> MentionRow:
         values = {
             statement.value
             for statement in held
@@ -46,7 +48,9 @@ class Reading:
         }
         return self._part(prediction.value, qualifier, values)
 
-    def _part(self, span: Extent, label: Label, borne_out: Iterable[str], likely: Iterable[str] = ()) -> MentionRow:
+    def _part(
+        self, span: Extent, label: GraphLabel, borne_out: Iterable[str], likely: Iterable[str] = ()
+    ) -> MentionRow:
         kind = label.kind
         if kind == "string":
             number = self._literal(span, "quantity", label)
@@ -63,7 +67,7 @@ class Reading:
                 return literal
         return item
 
-    def _literal(self, span: Extent, kind: Kind, label: Label) -> MentionRow | None:
+    def _literal(self, span: Extent, kind: Kind, label: GraphLabel) -> MentionRow | None:
         """Return a date or a number: of a range the end that is meant, all of a date, and a percentage as written."""
         return max(
             (mention for mention in self.mentions if mention.kind == kind and _shared(mention, span)),

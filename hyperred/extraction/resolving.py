@@ -8,12 +8,12 @@ from functools import partial
 from cubere.text import token_spans
 from hyperred.extraction.dropped import Drop, DroppedFact, dropped_prediction
 from hyperred.extraction.facts import conflict, for_the_verifier, linked
-from hyperred.extraction.graph import Excerpt
+from hyperred.extraction.graph import GraphExcerpt
 from hyperred.extraction.keys import is_a_name, is_a_new_name, unlinked_key
-from hyperred.extraction.parts import Reading
-from hyperred.extraction.rows import Meaning, Prediction, Property, Qualified, Resolved
+from hyperred.extraction.parts import TaggedSentence
+from hyperred.extraction.rows import Meaning, NamedProperty, Prediction, QualifierValue, Resolved
 from hyperred.extraction.sources import Offsets
-from hyperred.extraction.terms import AnyFact, Fact, statements
+from hyperred.extraction.terms import AnyFact, ResolvedFact, statements
 from hyperred_build.engine.collaborator import Context
 from hyperred_build.engine.progress import TimeLeft
 from hyperred_build.engine.stage import Output, TableStage
@@ -63,7 +63,7 @@ class Resolve(TableStage):
         rows = inputs.rows("sources") if "sources" in inputs.files else ()
         sources = {row["document_id"]: row for row in rows if row["document_id"] in predicted}
         with context.connect() as connection:
-            graph = Excerpt(connection, has_ids=self.has_ids)
+            graph = GraphExcerpt(connection, has_ids=self.has_ids)
         read = [(document, row) for document, row in read_documents(inputs, graph.items) if document.id in predicted]
         output.counts.read.update(articles=len(read), facts=inputs.count("predictions"))
         tagged = self._tagged([document for document, _ in read], inputs, context)
@@ -73,17 +73,17 @@ class Resolve(TableStage):
             drop = partial(_drop, output, document)
             found = self._statements(document, mentions, predicted[document.id], graph, verifier, drop)
             for number, (sentence, facts) in enumerate(found):
-                first, qualified = facts[0], [fact for fact in facts if isinstance(fact, Fact)]
+                first, qualified = facts[0], [fact for fact in facts if isinstance(fact, ResolvedFact)]
                 head, tail, *values = (
                     _meaning(mention, sentence, document, offsets)
                     for mention in (first.head, first.tail, *(fact.value for fact in qualified))
                 )
                 head = head._replace(is_named=bool(head.value) or is_a_new_name(head.name, document))
                 relation, *qualifiers = (
-                    Property(label.id, label.name)
+                    NamedProperty(label.id, label.name)
                     for label in (first.relation, *(fact.qualifier for fact in qualified))
                 )
-                stated = head, relation, tail, list(map(Qualified, qualifiers, values))
+                stated = head, relation, tail, list(map(QualifierValue, qualifiers, values))
                 confidence = round(min(fact.prediction.confidence for fact in facts), 4)
                 yield Resolved(row["page_id"], document.id, number, *stated, confidence, sentence.text, row["url"])
             time_left.advance()
@@ -115,7 +115,7 @@ class Resolve(TableStage):
         document: Document,
         mentions: Sequence[Mention],
         predicted: _Predicted,
-        graph: Excerpt,
+        graph: GraphExcerpt,
         verifier: Verifier,
         drop: Drop,
     ) -> Iterator[tuple[SentenceRow, Sequence[AnyFact]]]:
@@ -175,11 +175,11 @@ def _doubting_categories(name: Mention, document: Document) -> Mention:
     return name
 
 
-def _readings(document: Document, mentions: Iterable[Mention]) -> dict[int, Reading]:
+def _readings(document: Document, mentions: Iterable[Mention]) -> dict[int, TaggedSentence]:
     readings = []
     for row in sentence_rows(document, 0, (), mentions, Counter()):
         if isinstance(row, SentenceRow):
-            readings.append(Reading(row, []))
+            readings.append(TaggedSentence(row, []))
         else:
             readings[-1].mentions.append(row)
     return {reading.sentence.start: reading for reading in readings}

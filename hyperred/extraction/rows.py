@@ -7,7 +7,7 @@ from cubere.reading.traced import Stretch
 from hyperred_build.records.rows import Extent, Kind
 
 
-class Source(NamedTuple):
+class SourceText(NamedTuple):
     """A document as it was written, and where in that its prose lies."""
 
     document_id: str
@@ -49,13 +49,13 @@ class Meaning(NamedTuple):
     key: str | None = None  # of an entity, linked or not: the same wherever it is
 
 
-class Property(NamedTuple):
+class NamedProperty(NamedTuple):
     id: str | None
     name: str
 
 
-class Qualified(NamedTuple):
-    qualifier: Property
+class QualifierValue(NamedTuple):
+    qualifier: NamedProperty
     value: Meaning
 
 
@@ -66,9 +66,9 @@ class Resolved(NamedTuple):
     document: str
     number: int  # in its document
     head: Meaning
-    relation: Property
+    relation: NamedProperty
     tail: Meaning
-    qualifiers: list[Qualified]
+    qualifiers: list[QualifierValue]
     confidence: float
     sentence: str
     url: str | None

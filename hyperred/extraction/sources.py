@@ -5,7 +5,7 @@ from typing import Any
 
 from cubere.reading.prose import Prose
 from cubere.reading.traced import Stretch, Traced
-from hyperred.extraction.rows import Source
+from hyperred.extraction.rows import SourceText
 from hyperred_build.engine.stage import Output
 from hyperred_build.own.documents.files import RawDocument
 from hyperred_build.own.documents.stage import ReadDocuments, page_of
@@ -15,12 +15,12 @@ class ReadSources(ReadDocuments):
     """Writes each document's source beside its prose."""
 
     def write(self, read: Iterable[tuple[RawDocument, Prose]], origin: str, output: Output) -> None:
-        def sources() -> Iterator[Source]:
+        def sources() -> Iterator[SourceText]:
             for document, prose in read:
                 output.add([page_of(document, prose, origin)])
-                yield Source(document.id, prose.source, list(prose.traced.stretches))
+                yield SourceText(document.id, prose.source, list(prose.traced.stretches))
 
-        output.add_table("sources", Source, sources())
+        output.add_table("sources", SourceText, sources())
 
 
 class Offsets:

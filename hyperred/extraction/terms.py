@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hyperred.extraction.graph import Label
+from hyperred.extraction.graph import GraphLabel
 from hyperred.extraction.rows import Prediction
 from hyperred_build.pipeline.terms import Slot, term_numbers
 from hyperred_build.records.rows import MentionRow
 
 
-class Fact(NamedTuple):
+class ResolvedFact(NamedTuple):
     head: MentionRow
-    relation: Label
+    relation: GraphLabel
     tail: MentionRow
-    qualifier: Label
+    qualifier: GraphLabel
     value: MentionRow
     prediction: Prediction
 
@@ -25,7 +25,7 @@ class Fact(NamedTuple):
 
 class PlainFact(NamedTuple):
     head: MentionRow
-    relation: Label
+    relation: GraphLabel
     tail: MentionRow
     prediction: Prediction
 
@@ -34,13 +34,13 @@ class PlainFact(NamedTuple):
         return self.head.value, self.relation.name, self.tail.value
 
 
-AnyFact = Fact | PlainFact
+AnyFact = ResolvedFact | PlainFact
 
 
 def statements(facts: Sequence[AnyFact]) -> list[Sequence[AnyFact]]:
     """Return one sentence's facts grouped by statement, in the order of their words."""
     by_triplet = defaultdict(list)
-    for fact in sorted((fact for fact in facts if isinstance(fact, Fact)), key=_place):
+    for fact in sorted((fact for fact in facts if isinstance(fact, ResolvedFact)), key=_place):
         by_triplet[fact.triplet].append(fact)
     by_term = defaultdict(list)
     for triplet, its_facts in by_triplet.items():
@@ -51,11 +51,11 @@ def statements(facts: Sequence[AnyFact]) -> list[Sequence[AnyFact]]:
     return sorted(terms, key=lambda term: term[0].tail.start)
 
 
-def _slot(fact: Fact) -> Slot:
+def _slot(fact: ResolvedFact) -> Slot:
     value = fact.value
     date = value.value if value.kind == "time" else None
     return Slot(fact.qualifier.name, fact.qualifier.bound, value.start, value.stop, date, value.period)
 
 
-def _place(fact: Fact) -> tuple[int, str]:
+def _place(fact: ResolvedFact) -> tuple[int, str]:
     return fact.value.start, fact.qualifier.name

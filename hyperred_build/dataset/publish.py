@@ -9,7 +9,7 @@ from hyperred_build.dataset.card import write_card
 from hyperred_build.dataset.carried_over import copy_database
 from hyperred_build.dataset.recipe.review import write_review
 from hyperred_build.dataset.recipe.splits import write_assignments
-from hyperred_build.dataset.recipe.toml import Recipe, rebuild_command, write_recipe
+from hyperred_build.dataset.recipe.toml import DatasetRecipe, rebuild_command, write_recipe
 from hyperred_build.dataset.rendering import dataset_card, report_page
 from hyperred_build.dataset.report import Report
 from hyperred_build.dataset.splits import write_split
@@ -30,7 +30,7 @@ def publish(
     folder: BuildFolder,
     aside: BuildFolder,
     settings: Settings,
-    recipe: Recipe,
+    recipe: DatasetRecipe,
     tables: Tables,
     counts: Mapping[str, Counts],
 ) -> Report:

@@ -34,14 +34,17 @@ def equivalent_properties(names: Mapping[str, Sequence[str]]) -> dict[str, str]:
 
     Ids such as P26 are taken for Wikidata's unless their names show that the graph only numbers its own that way.
     """
-    by_name = {
-        property_id: found
-        for property_id, own in names.items()
-        if (found := next(filter(None, (_BY_NAME.get(_key(name)) for name in (*own, property_id))), None))
-    }
-    alike = list(filter(_WIKIDATA_ID.fullmatch, names))
-    telling = [by_name.get(each) == each for each in alike if names[each] and (each in USUAL_NAMES or each in by_name)]
-    return by_name | ({each: each for each in alike} if 2 * sum(telling) >= len(telling) else {})
+    by_name = {}
+    for property_id, own in names.items():
+        known = [_BY_NAME[_key(name)] for name in (*own, property_id) if _key(name) in _BY_NAME]
+        if known:
+            by_name[property_id] = known[0]
+    like_wikidatas = list(filter(_WIKIDATA_ID.fullmatch, names))
+    checkable = [key for key in like_wikidatas if names[key] and (key in USUAL_NAMES or key in by_name)]
+    agreeing = [key for key in checkable if by_name.get(key) == key]
+    if 2 * len(agreeing) < len(checkable):
+        return by_name
+    return by_name | {key: key for key in like_wikidatas}
 
 
 def is_human(names: Sequence[str]) -> bool:

@@ -11,7 +11,14 @@ from cubere.console import warn
 from hyperred_build.dataset import assignments
 from hyperred_build.dataset.recipe import splits
 from hyperred_build.dataset.recipe.review import PublishedReview, read_review
-from hyperred_build.dataset.recipe.toml import FETCHED, Recipe, differences, input_options, read_recipe, recipe_of
+from hyperred_build.dataset.recipe.toml import (
+    FETCHED,
+    DatasetRecipe,
+    differences,
+    input_options,
+    read_recipe,
+    recipe_of,
+)
 from hyperred_build.dataset.report import Report
 from hyperred_build.engine import database
 from hyperred_build.engine.errors import BuildError
@@ -31,7 +38,7 @@ class Rebuild:
     """One build from a recipe."""
 
     dataset: Path
-    recipe: Recipe
+    recipe: DatasetRecipe
     review: PublishedReview
     is_new_folder: bool  # a finished one keeps its own splits and judgements
     causes: list[str] = field(default_factory=list)  # of another result, besides the settings, inputs and versions

@@ -192,7 +192,7 @@ class MentionRow(NamedTuple):
 
 
 @rows_of("scores")
-class Score(NamedTuple):
+class FactScore(NamedTuple):
     fact_id: str
     score: float  # the probability that the sentence states the fact
     reason: str  # the likeliest reason why it does not

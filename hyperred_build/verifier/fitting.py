@@ -21,7 +21,7 @@ LEAST_WEIGHT = 0.08
 _STEPS = 150
 
 
-class Example(NamedTuple):
+class LinearExample(NamedTuple):
     features: Features
     stated: bool
     group: str | None  # its article, or None if it was written to teach its every feature
@@ -29,7 +29,7 @@ class Example(NamedTuple):
     suspects: Collection[Reason] = tuple(REASONS)  # if it is not stated, the reasons of which one holds
 
 
-def fit(examples: Sequence[Example], start: Weights | None = None, penalty: float = PENALTY) -> Weights:
+def fit(examples: Sequence[LinearExample], start: Weights | None = None, penalty: float = PENALTY) -> Weights:
     """Return the likeliest weights, under a Gaussian prior around `start`, or else around zero."""
     prior = {(reason, name): weight for reason, section in (start or {}).items() for name, weight in section.items()}
     columns = sorted(prior.keys() | _common_features(examples))
@@ -77,11 +77,11 @@ def likeliest_weights(
     return found
 
 
-def _counts(example: Example, reason: Reason) -> bool:
+def _counts(example: LinearExample, reason: Reason) -> bool:
     return reason in example.features and (example.stated or reason in example.suspects)
 
 
-def _common_features(examples: Sequence[Example]) -> set[tuple[Reason, str]]:
+def _common_features(examples: Sequence[LinearExample]) -> set[tuple[Reason, str]]:
     common = set()
     for reason in REASONS:
         by_group: dict[str | None, set[str]] = {}
@@ -93,7 +93,7 @@ def _common_features(examples: Sequence[Example]) -> set[tuple[Reason, str]]:
     return common
 
 
-def _matrix(examples: Sequence[Example], columns: Sequence[tuple[Reason, str]]) -> sparse.csr_array:
+def _matrix(examples: Sequence[LinearExample], columns: Sequence[tuple[Reason, str]]) -> sparse.csr_array:
     """Return a row for each example and reason, and a column for each feature."""
     places: dict[Reason, dict[str, int]] = {reason: {} for reason in REASONS}
     for place, (reason, name) in enumerate(columns):

@@ -19,14 +19,14 @@ _NAME_JOINTS = frozenset({"of", "-", "&", "'s"})
 _PHRASAL_VERBS = frozenset(phrase.split()[0] for phrase in PHRASAL)
 
 
-class Unit(NamedTuple):
+class Chunk(NamedTuple):
     start: int  # in tokens
     stop: int
     stem: str  # of a date, the word that opens it
     sort: str
 
 
-_EDGE = Unit(0, 0, "EDGE", "EDGE")
+_EDGE = Chunk(0, 0, "EDGE", "EDGE")
 _OWN_SORTS = ("HEAD", "TAIL", "VALUE")
 
 FactT = TypeVar("FactT", bound=AlignedFact, covariant=True)
@@ -45,10 +45,10 @@ class Outline(Generic[FactT]):
     def value(self) -> int:
         return self.places[2]
 
-    def __getitem__(self, index: int) -> Unit:
+    def __getitem__(self, index: int) -> Chunk:
         return self.units[index] if 0 <= index < len(self.units) else _EDGE
 
-    def between(self, first: int, second: int) -> list[Unit]:
+    def between(self, first: int, second: int) -> list[Chunk]:
         return self.units[min(first, second) + 1 : max(first, second)]
 
     def token(self, index: int) -> str:
@@ -61,7 +61,7 @@ class Outline(Generic[FactT]):
     def verb_after(self, index: int) -> int:
         return next((at for at in range(index + 1, len(self.sorts)) if self.sorts[at] in VERBS), -1)
 
-    def is_owner(self, unit: Unit) -> bool:
+    def is_owner(self, unit: Chunk) -> bool:
         """Tell whether a unit is a word such as "her", which starts no clause of its own."""
         return word(self.fact.tokens[unit.start]).sort == "owner"
 
@@ -79,13 +79,13 @@ class Outline(Generic[FactT]):
         return next((at for at in range(self.tail - 1, -1, -1) if self.sorts[at] in ("HEAD", "SELF")), self.head)
 
 
-def _units(fact: AlignedFact) -> Iterator[Unit]:
+def _units(fact: AlignedFact) -> Iterator[Chunk]:
     marked, words, index = _marked(fact), _words(tuple(fact.tokens)), 0
     while index < len(words):
         unit = words[index]
         if index in marked:
             stop, sort = marked[index]
-            yield Unit(index, stop, sort, sort)
+            yield Chunk(index, stop, sort, sort)
             index = stop
         elif unit and (unit.stop == index + 1 or index + 1 not in marked):
             yield unit
@@ -95,26 +95,26 @@ def _units(fact: AlignedFact) -> Iterator[Unit]:
 
 
 @lru_cache(maxsize=1)
-def _words(tokens: tuple[str, ...]) -> list[Unit | None]:
+def _words(tokens: tuple[str, ...]) -> list[Chunk | None]:
     """Return the unit that starts at each token, were it in no mention. The facts of a sentence come together."""
     return [_word_at(tokens, index) for index in range(len(tokens))]
 
 
-def _word_at(tokens: Sequence[str], index: int) -> Unit | None:
+def _word_at(tokens: Sequence[str], index: int) -> Chunk | None:
     token, stop = tokens[index], index + 1
     if token in "'’" and stop < len(tokens) and tokens[stop] in ("s", "t"):
         stem, sort = ("'s", "'s") if tokens[stop] == "s" else word("not")
-        return Unit(index, stop + 1, stem, sort)
+        return Chunk(index, stop + 1, stem, sort)
     if token.lower() in SKIPPED:
         return None
     if index and token[0].isupper():
-        return Unit(index, stop, "NAME", "NAME")
+        return Chunk(index, stop, "NAME", "NAME")
     if token[0].isdigit():
-        return Unit(index, stop, "NUMBER", "NUMBER")
+        return Chunk(index, stop, "NUMBER", "NUMBER")
     if word(token).stem in _PHRASAL_VERBS:  # "turned down" and "turned it down" are one verb
         following = [later for later in tokens[stop : stop + 2] if later not in ("it", "them", "-")]
         token = PHRASAL.get(" ".join([word(token).stem, *following[:1]]), token)
-    return None if token in SKIPPED else Unit(index, stop, *word(token))
+    return None if token in SKIPPED else Chunk(index, stop, *word(token))
 
 
 def _marked(fact: AlignedFact) -> dict[int, tuple[int, str]]:
@@ -148,23 +148,23 @@ def _sort(fact: AlignedFact, mention: Placed, rivals: set[str]) -> str:
     return "" if first.islower() or word(first).sort in ("pronoun", "owner") else "NAME"
 
 
-def _with_whole_names(units: Iterator[Unit]) -> list[Unit]:
+def _with_whole_names(units: Iterator[Chunk]) -> list[Chunk]:
     """Join "Minister of Foreign Affairs" into one name."""
-    joined: list[Unit] = []
+    joined: list[Chunk] = []
     for unit in units:
         back = 2 if len(joined) > 1 and joined[-1].sort in _NAME_JOINTS else 1
         if unit.sort in NAMES and joined and joined[-back].sort in NAMES:
             sort = "RIVAL" if "RIVAL" in (unit.sort, joined[-back].sort) else "NAME"
-            joined[-back:] = [Unit(joined[-back].start, unit.stop, sort, sort)]
+            joined[-back:] = [Chunk(joined[-back].start, unit.stop, sort, sort)]
         else:
             joined.append(unit)
     return joined
 
 
-def _with_whole_dates(units: Sequence[Unit], value_is_a_date: bool) -> list[Unit]:
+def _with_whole_dates(units: Sequence[Chunk], value_is_a_date: bool) -> list[Chunk]:
     """Join "from 1990 to 1994 and in 1998" into one unit, which is the value if it holds the value."""
     dates = ("WHEN", "VALUE") if value_is_a_date else ("WHEN",)
-    joined: list[Unit] = []
+    joined: list[Chunk] = []
     for unit in units:
         if unit.sort == ")" and joined and joined[-1].stem == "(" and joined[-1].sort in dates:
             joined[-1] = joined[-1]._replace(stop=unit.stop)

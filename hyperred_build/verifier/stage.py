@@ -7,7 +7,7 @@ from hyperred_build.engine.database import sql
 from hyperred_build.engine.progress import TimeLeft
 from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
-from hyperred_build.records.rows import Score
+from hyperred_build.records.rows import FactScore
 from hyperred_build.verifier.facts import Verifier, read_facts
 
 _SENTENCES_AT_ONCE = 256
@@ -20,7 +20,7 @@ class Verify(TableStage):
     name = "verify"
     reads_by_part = ("alignments", "sentences", "mentions", "known_items")
     reads_whole = ("lexicon", "properties")
-    writes = (Score,)
+    writes = (FactScore,)
     made_of = (
         "hyperred_build/verifier",
         "hyperred_build/english",
@@ -42,5 +42,5 @@ class Verify(TableStage):
             while facts := list(chain.from_iterable(islice(by_sentence, _SENTENCES_AT_ONCE))):
                 output.counts.read["alignments"] += len(facts)
                 assessed = zip(facts, verifier.verify(facts), strict=True)
-                output.add(Score(fact.fact_id, *assessment) for fact, assessment in assessed)
+                output.add(FactScore(fact.fact_id, *assessment) for fact, assessment in assessed)
                 time_left.advance(len(facts))

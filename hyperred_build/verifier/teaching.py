@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hyperred_build.verifier.facts import AlignedFact
 from hyperred_build.verifier.features import features
-from hyperred_build.verifier.fitting import Example, fit
+from hyperred_build.verifier.fitting import LinearExample, fit
 from hyperred_build.verifier.learned import LearnedVerifier
 from hyperred_build.verifier.linear import Weights, shipped_weights, weigh
 from hyperred_build.verifier.reader import last_layer
@@ -41,7 +41,7 @@ class Measures(NamedTuple):
 
 
 def linear_weights(taught: Sequence[Judged]) -> Weights:
-    examples = [Example(features(judged.fact), judged.is_stated, judged.document) for judged in taught]
+    examples = [LinearExample(features(judged.fact), judged.is_stated, judged.document) for judged in taught]
     return fit(examples, shipped_weights()) if examples else shipped_weights()
 
 

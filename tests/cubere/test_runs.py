@@ -2,13 +2,13 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from cubere.storage.runs import DESCRIPTION, ENCODER, WEIGHTS, Run, current
+from cubere.storage.runs import DESCRIPTION, ENCODER, WEIGHTS, TrainingRun, current
 
 FILES = (DESCRIPTION, WEIGHTS, ENCODER)
 
 
 def complete(out, name):
-    run = Run(out, {"name": name}, overwrite=True)
+    run = TrainingRun(out, {"name": name}, overwrite=True)
     if run.is_finished:
         return run.report_finished()
     run.start()
@@ -43,7 +43,7 @@ def test_wherever_a_replacement_is_killed_there_is_one_whole_model_and_the_run_c
             calls = kill_at(number, patch)
             complete(out, "new")
         (name,) = {current(out, file).read_text() for file in FILES}
-        assert Run(out, {"name": name}, overwrite=False).results() == name
+        assert TrainingRun(out, {"name": name}, overwrite=False).results() == name
         seen.append(name)
         complete(out, "new")
         assert {(out / file).read_text() for file in FILES} == {"new"}

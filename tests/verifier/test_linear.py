@@ -4,7 +4,7 @@ import pytest
 
 from hyperred_build.verifier.facts import AlignedFact, Label, Part, Placed, Reason
 from hyperred_build.verifier.features import features
-from hyperred_build.verifier.fitting import Example, fit
+from hyperred_build.verifier.fitting import LinearExample, fit
 from hyperred_build.verifier.linear import WEIGHTS, QuickVerifier, read_weights, write_weights
 
 
@@ -18,7 +18,7 @@ def fact(verb):
 
 
 def examples(verb, stated, articles=10):
-    return [Example(features(fact(verb)), stated, f"{verb} {number}") for number in range(articles)]
+    return [LinearExample(features(fact(verb)), stated, f"{verb} {number}") for number in range(articles)]
 
 
 def verdict(weights, verb):

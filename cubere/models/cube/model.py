@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from cubere.extractor import Extractor, Found
 from cubere.models.cube.decoding import ENTITY, FIRST_QUALIFIER, FIRST_RELATION, NULL, PrunedScores, decode, outer
-from cubere.network.batches import PADDING, Arrays, Batch, Group, Window, pick, table_cost
+from cubere.network.batches import PADDING, Arrays, Batch, SentenceGroup, Window, pick, table_cost
 from cubere.network.encoder import WordEncoder
 from cubere.recipe import Recipe
 
@@ -82,7 +82,7 @@ class CubeRE(Extractor):
         """Count the table, which grows with the square of the length."""
         return table_cost(length)
 
-    def targets(self, group: Group, batch: Sequence[Window]) -> Arrays:
+    def targets(self, group: SentenceGroup, batch: Sequence[Window]) -> Arrays:
         """Fill the gold table. The cube stays a list of boxes until pruning has chosen its words."""
         boxes = np.zeros((group.rows, group.facts, 3, 2), np.int64)
         box_labels = np.full((group.rows, 1 + group.facts), NULL, np.int64)
@@ -107,7 +107,7 @@ class CubeRE(Extractor):
         cube_loss = self._summed_loss(cube, gold_cube(batch, positions, real))
         return table_loss / batch["cells"][0] + cube_loss / batch["cells"][1]
 
-    def find(self, group: Group, scores: PrunedScores, threshold: float) -> list[Found]:
+    def find(self, group: SentenceGroup, scores: PrunedScores, threshold: float) -> list[Found]:
         """Decode the scores."""
         return decode(scores, self.relations, self.qualifiers, threshold)
 
@@ -149,7 +149,7 @@ def table_rows(head: str, relations: list[str]) -> dict[str, Sequence[object]]:
     return dict.fromkeys([f"{head}.0", f"{head}.1"], (*range(FIRST_RELATION), *relations))
 
 
-def gold_table(group: Group, relations: list[str]) -> NDArray[np.int16]:
+def gold_table(group: SentenceGroup, relations: list[str]) -> NDArray[np.int16]:
     """Label the table, (rows, n, n), giving each cell the last relation that covers it."""
     table = np.full((group.rows, group.words, group.words), PADDING, np.int16)
     for row, window in enumerate(group.windows):
@@ -161,7 +161,7 @@ def gold_table(group: Group, relations: list[str]) -> NDArray[np.int16]:
     return table
 
 
-def table_targets(group: Group, relations: list[str]) -> Arrays:
+def table_targets(group: SentenceGroup, relations: list[str]) -> Arrays:
     """Return the gold table. A packed group's lists its real cells, with their words and the diagonal's places."""
     table = gold_table(group, relations)
     if not group.packed:

@@ -22,7 +22,7 @@ from cubere.models.span.layers import (
     sum_of_facts,
     word_shape,
 )
-from cubere.network.batches import Arrays, Batch, Group, Window, pick
+from cubere.network.batches import Arrays, Batch, SentenceGroup, Window, pick
 from cubere.network.encoder import WordEncoder
 from cubere.recipe import Recipe
 from cubere.scoring import at_least, best_threshold, score_found
@@ -109,12 +109,12 @@ class SpanModel(Extractor):
         fast = replace(recipe, encoder_rate=1.5 * recipe.encoder_rate, head_rate=1e-3, warmup=0.1, beta2=0.98)
         return replace(fast, averaging=0.15, dropout=0.1, masking=0.1, swapping=0.4, vocabulary_factor=0.25)
 
-    def inputs(self, group: Group) -> Arrays:
+    def inputs(self, group: SentenceGroup) -> Arrays:
         """Add each word's shape, since capitals show where a name ends and many encoders cannot see them."""
         words = chain.from_iterable(window.tokens for window in group.windows)
         return group.inputs() | {"shapes": group.by_word(np.fromiter(map(word_shape, words), np.int64))}
 
-    def targets(self, group: Group, batch: Sequence[Window]) -> Arrays:
+    def targets(self, group: SentenceGroup, batch: Sequence[Window]) -> Arrays:
         """List each fact's spans and pair of labels by number, padded with -1."""
         spans, pairs = np.full((group.rows, group.facts, 3), -1), np.full((group.rows, group.facts), -1)
         for row, window in enumerate(group.windows):
@@ -166,7 +166,7 @@ class SpanModel(Extractor):
         )
         return losses.sum() / batch["sentences"]
 
-    def find(self, group: Group, scores: Logits, threshold: float) -> list[Found]:
+    def find(self, group: SentenceGroup, scores: Logits, threshold: float) -> list[Found]:
         """Decode the scores."""
         return self.decode(scores.kept, scores.labels.relations, scores.labels.qualifiers, threshold)
 
@@ -214,7 +214,7 @@ class SpanModel(Extractor):
         on_dev = self.read(dev, 0.0, self.inputs_with_gold_spans)
         return self.read(gold, best_threshold(on_dev, dev, _USUAL_THRESHOLD), self.inputs_with_gold_spans)
 
-    def inputs_with_gold_spans(self, group: Group) -> Arrays:
+    def inputs_with_gold_spans(self, group: SentenceGroup) -> Arrays:
         """Add a mask of the spans that the windows' facts use."""
         given = np.zeros((group.rows, group.words * self.longest), np.bool_)
         for row, window in enumerate(group.windows):

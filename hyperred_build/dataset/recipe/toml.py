@@ -35,7 +35,7 @@ class RecipeInput(msgspec.Struct, frozen=True):
     sha256: str  # empty if the folder was built before hashes were kept
 
 
-class Recipe(msgspec.Struct, kw_only=True):
+class DatasetRecipe(msgspec.Struct, kw_only=True):
     hyperred_format: int = FORMAT_VERSION
     from_sample: list[str]  # the settings that name the bundled sample
     has_inherited_splits: bool
@@ -56,7 +56,7 @@ class Difference:
         return f"{self.kind} {self.name}: {self.before or 'none'}, and now {self.after or 'none'}"
 
 
-def recipe_of(description: Description) -> Recipe:
+def recipe_of(description: Description) -> DatasetRecipe:
     """Return a build's recipe, with every setting that decides the dataset and is neither a path nor an address."""
     settings = Settings(**description.settings)
     inputs = [RecipeInput(file.setting, file.name, file.size, file.sha256) for file in description.hashed_inputs]
@@ -67,7 +67,7 @@ def recipe_of(description: Description) -> Recipe:
         for name, value in settings.recorded().items()
         if name not in left_out and not _is_path_or_address(value)
     }
-    return Recipe(
+    return DatasetRecipe(
         from_sample=[name for name in ("wikipedia", "wikidata") if _is_the_sample(getattr(settings, name))],
         has_inherited_splits=settings.splits_from is not None,
         versions=_versions(description),
@@ -76,13 +76,13 @@ def recipe_of(description: Description) -> Recipe:
     )
 
 
-def write_recipe(recipe: Recipe, dataset: Path) -> None:
+def write_recipe(recipe: DatasetRecipe, dataset: Path) -> None:
     table = msgspec.to_builtins(recipe)
     text = tomlkit.dumps(table.pop("settings") | {RECIPE_TABLE: table})
     (dataset / FILE_NAME).write_bytes((_HEADING + text).encode())
 
 
-def read_recipe(path: Path) -> Recipe | None:
+def read_recipe(path: Path) -> DatasetRecipe | None:
     """Return None for a TOML file that holds only settings."""
     settings = read_toml(path)
     table = settings.pop(RECIPE_TABLE, None)
@@ -92,12 +92,12 @@ def read_recipe(path: Path) -> Recipe | None:
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise BuildError(f"{path} was written by a newer hyperred. Upgrade to use it.")
     try:
-        return msgspec.convert(table | {"settings": settings}, Recipe)
+        return msgspec.convert(table | {"settings": settings}, DatasetRecipe)
     except msgspec.ValidationError as error:
         raise BuildError(f"The table [{RECIPE_TABLE}] of {path} is damaged: {error}.") from None
 
 
-def input_options(recipe: Recipe) -> dict[str, str]:
+def input_options(recipe: DatasetRecipe) -> dict[str, str]:
     """Return the option with which to give each input that the user must bring, by its setting."""
     names: dict[str, list[str]] = {}
     for file in recipe.inputs:
@@ -106,11 +106,11 @@ def input_options(recipe: Recipe) -> dict[str, str]:
     return {setting: shlex.join([f"--{setting.replace('_', '-')}", *files]) for setting, files in names.items()}
 
 
-def rebuild_command(recipe: Recipe) -> str:
+def rebuild_command(recipe: DatasetRecipe) -> str:
     return " ".join([f"hyperred build --config path/to/this/folder/{FILE_NAME}", *input_options(recipe).values()])
 
 
-def differences(before: Recipe, after: Recipe) -> list[Difference]:
+def differences(before: DatasetRecipe, after: DatasetRecipe) -> list[Difference]:
     """Return what differs between two builds. An input goes by its contents, so a renamed one is the same."""
     return [
         *_differing("setting", _worded_settings(before), _worded_settings(after)),
@@ -141,7 +141,7 @@ def _versions(description: Description) -> dict[str, str]:
     return versions | {"hyperred's code": json_hash(code)[:_SHOWN_HASH_DIGITS]}
 
 
-def _worded_settings(recipe: Recipe) -> dict[str, str]:
+def _worded_settings(recipe: DatasetRecipe) -> dict[str, str]:
     worded = {"splits_from": "an earlier build" if recipe.has_inherited_splits else ""}
     for name, value in recipe.settings.items():
         if isinstance(value, list):
@@ -157,7 +157,7 @@ def _differing(kind: str, before: Mapping[str, str], after: Mapping[str, str]) -
             yield Difference(kind, name, before.get(name, ""), after.get(name, ""))
 
 
-def _differing_inputs(before: Recipe, after: Recipe) -> Iterator[Difference]:
+def _differing_inputs(before: DatasetRecipe, after: DatasetRecipe) -> Iterator[Difference]:
     for setting in dict.fromkeys(file.setting for file in (*before.inputs, *after.inputs)):
         old = [file for file in before.inputs if file.setting == setting]
         new = [file for file in after.inputs if file.setting == setting]

@@ -8,8 +8,8 @@ from typing import Literal
 
 from cubere.text import Span
 from hyperred_build.english.rules import pattern, words
-from hyperred_build.mentions.references.referents import Name, Referent, Referents, only
-from hyperred_build.mentions.references.sentences import Sentence
+from hyperred_build.mentions.references.referents import NameMention, Referent, Referents, only
+from hyperred_build.mentions.references.sentences import NumberedSentence
 
 Voice = Literal["we", "I"]
 
@@ -48,7 +48,7 @@ class Authors:
         if subject and subject.is_a_person is not False and not referents.is_subject_introduced:  # as in a biography
             self.authors["I"] = subject
 
-    def learn(self, sentence: Sentence) -> None:
+    def learn(self, sentence: NumberedSentence) -> None:
         """Note a sentence's definitions: Acme Ltd ("we" or the "Seller"), or "My name is Ada Orr"."""
         for name, terms in self._definitions(sentence):
             for term in _QUOTED_TERM.findall(terms):
@@ -64,14 +64,14 @@ class Authors:
                 if name.start == introduction.end() and name.referent.is_a_person is not False:
                     self.authors["I"] = name.referent
 
-    def defined_terms(self, sentence: Sentence) -> Iterator[re.Match[str]]:
+    def defined_terms(self, sentence: NumberedSentence) -> Iterator[re.Match[str]]:
         """Yield each use of a defined term, with its article. The group `term` has the term alone."""
         if self.terms:
             terms = "|".join(map(re.escape, sorted(self.terms, key=len, reverse=True)))
             use = re.compile(rf"""(?<![\w"“‘-])(?:[Tt]he )?(?P<term>{terms})(?![\w-]| [A-Z]| of [A-Z])""")
             yield from use.finditer(self.text, sentence.start, sentence.stop)
 
-    def meant_by(self, voice: Voice, offset: int, sentences: Sequence[Sentence]) -> Referent | None:
+    def meant_by(self, voice: Voice, offset: int, sentences: Sequence[NumberedSentence]) -> Referent | None:
         """Return who "we" or "I" is at an offset, given the sentences up to there and the next."""
         quotation = self._quotation_at(offset)
         if not quotation:
@@ -94,7 +94,7 @@ class Authors:
     def is_quoted(self, offset: int) -> bool:
         return self._quotation_at(offset) is not None
 
-    def _speaker(self, voice: Voice, sentence: Sentence, attribution: Span) -> Referent | None:
+    def _speaker(self, voice: Voice, sentence: NumberedSentence, attribution: Span) -> Referent | None:
         """Return the only person, or for "we" the only organisation, that the words around a quotation name."""
         start, stop = attribution
         named = [
@@ -110,7 +110,7 @@ class Authors:
             [referent for referent in named if referent.is_a_person is False and _may_be_an_organisation(referent)]
         )
 
-    def _definitions(self, sentence: Sentence) -> Iterator[tuple[Name, str]]:
+    def _definitions(self, sentence: NumberedSentence) -> Iterator[tuple[NameMention, str]]:
         """Yield each name that a sentence gives terms for, with the words that hold those."""
         if not _QUOTED_TERM.search(self.text, sentence.start, sentence.stop):
             return

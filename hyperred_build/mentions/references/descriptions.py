@@ -7,9 +7,9 @@ from itertools import islice
 from hyperred_build.english.rules import pattern, words
 from hyperred_build.mentions.references.authors import Authors, is_an_authors_noun
 from hyperred_build.mentions.references.discourse import Discourse
-from hyperred_build.mentions.references.phrases import Description
+from hyperred_build.mentions.references.phrases import DefiniteDescription
 from hyperred_build.mentions.references.referents import Referent, only
-from hyperred_build.mentions.references.sentences import Sentence
+from hyperred_build.mentions.references.sentences import NumberedSentence
 from hyperred_build.records.documents import Mention, Role
 
 GUESSED = 0.5
@@ -22,7 +22,7 @@ _ATTRIBUTE_NOUNS = words("attribute_nouns")
 
 
 def resolve_description(
-    discourse: Discourse, authors: Authors, sentence: Sentence, description: Description
+    discourse: Discourse, authors: Authors, sentence: NumberedSentence, description: DefiniteDescription
 ) -> Iterator[Mention]:
     """Yield the description's mention if it stands for an item, and note in its sentence what it stands for."""
     start, stop, noun = description
@@ -48,7 +48,7 @@ def resolve_description(
         yield Mention(start, stop, "item", discourse.document.item_id or "", "description", role, GUESSED)
 
 
-def _called(discourse: Discourse, sentence: Sentence, noun: str, offset: int) -> Referent | None:
+def _called(discourse: Discourse, sentence: NumberedSentence, noun: str, offset: int) -> Referent | None:
     """Return the only thing that a noun fits, in the likeliest place that has any."""
     recent = list(islice(discourse.earlier, _REACH))
     if not any(referent.may_be_called(noun) for referent in _items_in_reach(discourse, [sentence, *recent])):
@@ -60,7 +60,7 @@ def _called(discourse: Discourse, sentence: Sentence, noun: str, offset: int) ->
     return None
 
 
-def _items_in_reach(discourse: Discourse, sentences: Iterable[Sentence]) -> Iterator[Referent]:
+def _items_in_reach(discourse: Discourse, sentences: Iterable[NumberedSentence]) -> Iterator[Referent]:
     """Yield the referents that could give a mention. Unless one fits, the unlinked names need not be sought."""
     if discourse.subject:
         yield discourse.subject
@@ -71,7 +71,7 @@ def _items_in_reach(discourse: Discourse, sentences: Iterable[Sentence]) -> Iter
 
 
 def _places_to_look(
-    discourse: Discourse, sentence: Sentence, recent: Sequence[Sentence], noun: str, offset: int
+    discourse: Discourse, sentence: NumberedSentence, recent: Sequence[NumberedSentence], noun: str, offset: int
 ) -> Iterator[Iterable[Referent | None]]:
     """Yield the groups of referents that a description may mean, the likeliest first."""
     subject = discourse.subject
@@ -87,7 +87,9 @@ def _places_to_look(
         yield [*earlier.called(noun), *earlier.referred.values(), *earlier.unnamed]
 
 
-def _is_a_guess_at_the_subject(discourse: Discourse, sentence: Sentence, description: Description) -> bool:
+def _is_a_guess_at_the_subject(
+    discourse: Discourse, sentence: NumberedSentence, description: DefiniteDescription
+) -> bool:
     """Tell a noun that comes from nowhere and acts, in an introduction that has said what its subject is."""
     start, stop, noun = description
     text = sentence.text

@@ -11,8 +11,8 @@ from hyperred_build.english.proper import labels_of
 from hyperred_build.english.rules import pattern
 from hyperred_build.mentions.names.unlinked import is_unlinked
 from hyperred_build.mentions.references.pronouns import GENDERS, Agreement
-from hyperred_build.mentions.references.referents import Name, Referent, Referents, only
-from hyperred_build.mentions.references.sentences import Sentence
+from hyperred_build.mentions.references.referents import NameMention, Referent, Referents, only
+from hyperred_build.mentions.references.sentences import NumberedSentence
 
 _REACH = 12  # sentences
 _TURNS_TO_ANOTHER_NAME = pattern("turns_to_another_name")
@@ -21,10 +21,10 @@ _TURNS_TO_ANOTHER_NAME = pattern("turns_to_another_name")
 class Discourse:
     def __init__(self, referents: Referents) -> None:
         self.referents, self.document, self.subject = referents, referents.document, referents.subject
-        self.earlier: deque[Sentence] = deque(maxlen=_REACH)  # the nearest first
+        self.earlier: deque[NumberedSentence] = deque(maxlen=_REACH)  # the nearest first
         self.guessed_nouns: set[str] = set()  # that were taken for the subject
 
-    def antecedent(self, sentence: Sentence, agreement: Agreement) -> Referent | None:
+    def antecedent(self, sentence: NumberedSentence, agreement: Agreement) -> Referent | None:
         """Return what a pronoun stands for by the sentences before its own, or None where they leave a doubt."""
         prior = self.prior(sentence, agreement)
         later = sentence
@@ -58,14 +58,14 @@ class Discourse:
             later = earlier
         return prior
 
-    def prior(self, sentence: Sentence, agreement: Agreement) -> Referent | None:
+    def prior(self, sentence: NumberedSentence, agreement: Agreement) -> Referent | None:
         """Return the document's subject if the pronoun can stand for it. A section has too many things to be "it"."""
         if not (self.subject and self.subject.agrees(agreement)):
             return None
         is_in_a_section = sentence.start > len(self.document.introduction.text)
         return None if is_in_a_section and agreement not in GENDERS else self.subject
 
-    def topic(self, sentence: Sentence, agreement: Agreement) -> Referent | None:
+    def topic(self, sentence: NumberedSentence, agreement: Agreement) -> Referent | None:
         """Return the sentence's subject, if the pronoun can stand for it and it is a match for the prior."""
         topic = sentence.topic
         is_named = topic and not sentence.resolved_subject
@@ -76,7 +76,7 @@ class Discourse:
                 return None
         return topic if topic and topic.agrees(agreement) else None
 
-    def _is_the_subject_after_all(self, sentence: Sentence, opener: Name) -> bool:
+    def _is_the_subject_after_all(self, sentence: NumberedSentence, opener: NameMention) -> bool:
         """Tell a name of the document's subject that the linker missed."""
         if sentence.start == self.document.sentences[0][0] and self.referents.is_subject_introduced:
             return True

@@ -16,13 +16,13 @@ _FUNCTION_WORDS = words("function_words")
 _LONGEST_DEFINITION = 200  # characters
 
 
-class Description(NamedTuple):
+class DefiniteDescription(NamedTuple):
     start: int
     stop: int
     noun: str  # as it is written
 
 
-def definite_phrases(text: str, start: int, stop: int) -> Iterator[Description]:
+def definite_phrases(text: str, start: int, stop: int) -> Iterator[DefiniteDescription]:
     """Yield each definite phrase that nothing completes.
 
     One word may stand before the noun if it adds nothing new: a nationality, or a word that the text has used.
@@ -39,7 +39,7 @@ def definite_phrases(text: str, start: int, stop: int) -> Iterator[Description]:
         else:
             continue
         if noun not in _FUNCTION_WORDS and not _COMPLETES_A_PHRASE.match(text, end):
-            yield Description(phrase.start(), end, noun)
+            yield DefiniteDescription(phrase.start(), end, noun)
 
 
 def head_noun(phrase: str) -> str:

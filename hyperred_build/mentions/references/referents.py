@@ -75,7 +75,7 @@ def only(referents: Sequence[Referent]) -> Referent | None:
     return referents[0] if len(set(referents)) == 1 else None
 
 
-class Name(NamedTuple):
+class NameMention(NamedTuple):
     start: int
     stop: int
     referent: Referent
@@ -103,7 +103,7 @@ class Referents:
             self._linked[item_id] = self._referent(item, spans)
         return self._linked[item_id]
 
-    def unlinked_within(self, start: int, stop: int) -> list[Name]:
+    def unlinked_within(self, start: int, stop: int) -> list[NameMention]:
         """Return the names that the linker left in a sentence. It is read alone, since few are ever asked about."""
         sentence = Document("", self.document.text[start:stop])
         sentence.sentences = [(0, stop - start)]
@@ -114,7 +114,7 @@ class Referents:
             if written not in self._unlinked:
                 self._unlinked[written] = self._referent(KnownItem("", name=written), ())
             self._learn_from_the_text(self._unlinked[written], start + left, start + right)
-            names.append(Name(start + left, start + right, self._unlinked[written]))
+            names.append(NameMention(start + left, start + right, self._unlinked[written]))
         return names
 
     def within(self, start: int, stop: int) -> Sequence[Mention]:

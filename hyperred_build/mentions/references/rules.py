@@ -11,10 +11,10 @@ from hyperred_build.mentions.lookup import ITEM_TABLES, known_items
 from hyperred_build.mentions.references.authors import Authors, voice_of
 from hyperred_build.mentions.references.descriptions import resolve_description
 from hyperred_build.mentions.references.discourse import Discourse
-from hyperred_build.mentions.references.phrases import Description, definite_phrases
+from hyperred_build.mentions.references.phrases import DefiniteDescription, definite_phrases
 from hyperred_build.mentions.references.pronouns import FIRST_PERSON, THIRD_PERSON, is_a_numeral, pronoun_mention
 from hyperred_build.mentions.references.referents import Referents
-from hyperred_build.mentions.references.sentences import Sentence
+from hyperred_build.mentions.references.sentences import NumberedSentence
 from hyperred_build.mentions.references.third_person import resolve_pronoun
 from hyperred_build.records.documents import Coreference, Document, Mention, with_introduction_apart
 
@@ -64,13 +64,13 @@ def _references(document: Document, named: Sequence[Mention]) -> Iterator[Mentio
     referents = Referents(document, [name for name in named if name.stop <= len(document.text)])
     discourse, authors = Discourse(referents), Authors(referents)
     spans = ((start, stop) for start, stop in document.sentences if stop - start <= LONGEST_SENTENCE)
-    sentences = [Sentence(referents, start, stop) for start, stop in spans]
+    sentences = [NumberedSentence(referents, start, stop) for start, stop in spans]
     for number, sentence in enumerate(sentences):
         authors.learn(sentence)
         around = sentences[max(0, number - _QUOTATION_REACH) : number + _QUOTATION_REACH + 1]
         yield from _of_the_first_person(authors, sentence, around)
         for reference in _other_references(authors, sentence):
-            if isinstance(reference, Description):
+            if isinstance(reference, DefiniteDescription):
                 if not sentence.is_linked(reference.start, reference.stop):
                     yield from resolve_description(discourse, authors, sentence, reference)
             elif not sentence.is_linked(*reference.span()):
@@ -78,7 +78,9 @@ def _references(document: Document, named: Sequence[Mention]) -> Iterator[Mentio
         discourse.earlier.appendleft(sentence)
 
 
-def _of_the_first_person(authors: Authors, sentence: Sentence, around: Sequence[Sentence]) -> Iterator[Mention]:
+def _of_the_first_person(
+    authors: Authors, sentence: NumberedSentence, around: Sequence[NumberedSentence]
+) -> Iterator[Mention]:
     for pronoun in FIRST_PERSON.finditer(sentence.text, sentence.start, sentence.stop):
         if is_a_numeral(sentence.text, pronoun) or sentence.is_linked(*pronoun.span()):
             continue
@@ -89,14 +91,14 @@ def _of_the_first_person(authors: Authors, sentence: Sentence, around: Sequence[
                 yield pronoun_mention(pronoun, author.item_id, "pronoun")
 
 
-def _other_references(authors: Authors, sentence: Sentence) -> list[re.Match[str] | Description]:
+def _other_references(authors: Authors, sentence: NumberedSentence) -> list[re.Match[str] | DefiniteDescription]:
     """Return a sentence's descriptions, defined terms and pronouns of the third person, from left to right."""
     text, start, stop = sentence.text, sentence.start, sentence.stop
-    by_start: dict[int, re.Match[str] | Description] = {}
+    by_start: dict[int, re.Match[str] | DefiniteDescription] = {}
     for description in definite_phrases(text, start, stop):
         by_start[description.start] = description
     for use in authors.defined_terms(sentence):
-        by_start[use.start()] = Description(*use.span(), use["term"])
+        by_start[use.start()] = DefiniteDescription(*use.span(), use["term"])
     for pronoun in THIRD_PERSON.finditer(text, start, stop):
         by_start[pronoun.start()] = pronoun
     return [by_start[offset] for offset in sorted(by_start)]

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from hyperred_build.english.rules import pattern
 from hyperred_build.mentions.references.pronouns import PRONOUN, Agreement
-from hyperred_build.mentions.references.referents import Name, Referent, Referents
+from hyperred_build.mentions.references.referents import NameMention, Referent, Referents
 from hyperred_build.records.documents import Mention
 
 _BEFORE_THE_SUBJECT = pattern("before_the_subject")
@@ -25,7 +25,7 @@ _BEFORE_A_PLACE = pattern("before_a_place")
 _LONGEST_GAP_TO_A_RELATIVES_NAME = len(", who was ")
 
 
-class Sentence:
+class NumberedSentence:
     """Its properties are worked out only when a pronoun or a description asks for them."""
 
     def __init__(self, referents: Referents, start: int, stop: int) -> None:
@@ -45,18 +45,18 @@ class Sentence:
         return [name for name in self.referents.within(self.start, self.stop) if not self._is_a_common_noun(name)]
 
     @cached_property
-    def linked_names(self) -> list[Name]:
+    def linked_names(self) -> list[NameMention]:
         proper = (name for name in self.linked if not self.text[name.start : name.stop].islower())
-        return [Name(name.start, name.stop, self.referents.of_item(name.value)) for name in proper]
+        return [NameMention(name.start, name.stop, self.referents.of_item(name.value)) for name in proper]
 
     @cached_property
-    def names(self) -> list[Name]:
+    def names(self) -> list[NameMention]:
         """Its proper names, linked or not, in order."""
         unlinked = self.referents.unlinked_within(self.start, self.stop)
         return sorted([*self.linked_names, *unlinked], key=attrgetter("start", "stop"))
 
     @cached_property
-    def opener(self) -> Name | None:
+    def opener(self) -> NameMention | None:
         """The name that is its subject. In "Acme CEO Ada Orr said" that is the last."""
         text, place = self.text, self.after_the_article
         if PRONOUN.match(text, place) or self.opens_with_a_noun:
@@ -64,7 +64,7 @@ class Sentence:
         for link in self.linked:  # the usual case, which needs no unlinked names
             is_whole = not text[link.stop + 1 : link.stop + 2].isupper()
             if link.start <= place < link.stop and is_whole:
-                return Name(link.start, link.stop, self.referents.of_item(link.value))
+                return NameMention(link.start, link.stop, self.referents.of_item(link.value))
         if _MAY_BEGIN_A_NAME.match(text, place):
             verb = _NEXT_VERB.search(text, place, self.stop)
             for name in reversed(self.names):
@@ -135,7 +135,7 @@ class Sentence:
         is_set_off = self.text.endswith(", ", self.start, start) or _NEXT_VERB.match(self.text, stop)
         return bool(is_set_off and _LONG_OPENING.fullmatch(self.text, self.start, start))
 
-    def is_a_person_acting(self, name: Name) -> bool:
+    def is_a_person_acting(self, name: NameMention) -> bool:
         """Tell whether a name is a person's, by the graph or else by its full form, and the verb's own subject."""
         if _POSSESSIVE.match(self.text, name.stop):
             return False
@@ -161,5 +161,5 @@ class Sentence:
         is_a_capitalised_type = written.lower() == document.item(name.value).name
         return written.islower() or (is_a_capitalised_type and self.text.endswith("he ", 0, name.start))
 
-    def _is_a_place(self, name: Name) -> bool:
+    def _is_a_place(self, name: NameMention) -> bool:
         return bool(_BEFORE_A_PLACE.search(self.text, max(self.start, name.start - len(" near ")), name.start))

@@ -7,7 +7,7 @@ from hyperred_build.english.rules import pattern
 from hyperred_build.mentions.references.discourse import Discourse
 from hyperred_build.mentions.references.pronouns import AGREEMENTS, GENDERS, NOMINATIVES, Agreement, pronoun_mention
 from hyperred_build.mentions.references.referents import Referent, only
-from hyperred_build.mentions.references.sentences import Sentence
+from hyperred_build.mentions.references.sentences import NumberedSentence
 from hyperred_build.records.documents import Mention
 
 _EMPTY_IT = pattern("empty_it")
@@ -19,7 +19,7 @@ _OTHER_POSSESSOR = pattern("other_possessor")
 _LONGEST_LINKING_WORDS = 12  # characters
 
 
-def resolve_pronoun(discourse: Discourse, sentence: Sentence, pronoun: re.Match[str]) -> Iterator[Mention]:
+def resolve_pronoun(discourse: Discourse, sentence: NumberedSentence, pronoun: re.Match[str]) -> Iterator[Mention]:
     """Yield the pronoun's mention if it stands for an item, and note in its sentence what it stands for."""
     word = pronoun[0].lower()
     agreement = AGREEMENTS[word]
@@ -37,7 +37,9 @@ def resolve_pronoun(discourse: Discourse, sentence: Sentence, pronoun: re.Match[
         yield pronoun_mention(pronoun, referent.item_id, "pronoun")
 
 
-def _person(discourse: Discourse, sentence: Sentence, pronoun: re.Match[str], gender: Agreement) -> Referent | None:
+def _person(
+    discourse: Discourse, sentence: NumberedSentence, pronoun: re.Match[str], gender: Agreement
+) -> Referent | None:
     """Return who "he" or "she" is. An object is not its sentence's subject, as in "Orr named him a judge"."""
     prior = discourse.prior(sentence, gender)
     if _OBJECT_PRONOUN.match(sentence.text, pronoun.start()):
@@ -61,7 +63,9 @@ def _person(discourse: Discourse, sentence: Sentence, pronoun: re.Match[str], ge
     return only(named_before) if named_before else referent
 
 
-def _thing(discourse: Discourse, sentence: Sentence, pronoun: re.Match[str], agreement: Agreement) -> Referent | None:
+def _thing(
+    discourse: Discourse, sentence: NumberedSentence, pronoun: re.Match[str], agreement: Agreement
+) -> Referent | None:
     """Return what "it" or "they" is. Away from the subject's place either can be any noun, so most are left."""
     if _EMPTY_IT.match(sentence.text, pronoun.start()):
         return None
@@ -82,7 +86,7 @@ def _thing(discourse: Discourse, sentence: Sentence, pronoun: re.Match[str], agr
     return topic if topic and topic.agrees("it") and _continues_the_topic(sentence, pronoun) else None
 
 
-def _continues_the_topic(sentence: Sentence, pronoun: re.Match[str]) -> bool:
+def _continues_the_topic(sentence: NumberedSentence, pronoun: re.Match[str]) -> bool:
     """Accept "It left Orby, where it had its mill", but not the object in "It built it", or another clause's."""
     if _OTHER_SUBJECT.search(sentence.text, sentence.subject_start + 1, pronoun.end()):
         return False

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from hyperred_build.engine.errors import BuildError
-from hyperred_build.own.records import Columns, MissingColumn, Record, read_records, tidy
+from hyperred_build.own.records import Columns, MissingColumn, TableRow, read_records, tidy
 from hyperred_build.own.records.header import column_key
 
 COLUMNS = Columns("A graph", ("head", "relation", "tail", "qualifier", "value"), ("statement",))
@@ -46,7 +46,7 @@ class Qualified(NamedTuple):
 class WrittenRow(NamedTuple):
     """A row's cells as they were typed."""
 
-    record: Record
+    record: TableRow
     head: str
     relation: str
     tail: str

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hyperred_build.english.equivalents import USUAL_NAMES
 from hyperred_build.own.graph.register import Register
-from hyperred_build.own.records import Record
+from hyperred_build.own.records import TableRow
 from hyperred_build.records.rows import Equivalent, Property
 
 TABLE = "graph_notices"
@@ -37,7 +37,7 @@ class Notices:
         self._counts: Counter[tuple[str, str, str]] = Counter()
         self._places: dict[tuple[str, str, str], str] = {}
 
-    def add(self, reason: str, cell: str, record: Record, label: str = "") -> None:
+    def add(self, reason: str, cell: str, record: TableRow, label: str = "") -> None:
         self._counts[reason, cell, label] += 1
         self._places.setdefault((reason, cell, label), f"{record.path.name}, {record.within_the_file}")
 

@@ -26,7 +26,7 @@ from hyperred_build.own.graph.columns import Column, Holds, Look, column_of
 from hyperred_build.own.graph.files import GraphFile, Qualified, WrittenRow
 from hyperred_build.own.graph.notices import ERROR, INCOMPLETE, MINORITY, MISFIT, UNLISTED, Notices
 from hyperred_build.own.graph.register import Entity, Register
-from hyperred_build.own.records import Record
+from hyperred_build.own.records import TableRow
 from hyperred_build.records.rows import Edge, Equivalent, GraphRow, Item, LiteralEdge, Property, Statement
 from hyperred_build.records.values import time_value
 from hyperred_build.records.vocabulary import DATE_OF_BIRTH, DATE_OF_DEATH, FEMALE, GENDER, HUMAN, INSTANCE_OF, MALE
@@ -136,7 +136,7 @@ class GraphTables:
     def _literal(self, cell: str, decimal_mark: str | None) -> Value | None:
         return Notation(self.notation.date_order, decimal_mark).read(cell)
 
-    def _decimal_mark(self, label: str, record: Record) -> str | None:
+    def _decimal_mark(self, label: str, record: TableRow) -> str | None:
         """Return the mark of the column's other numbers, or else a point unless the file casts doubt on it."""
         if self.notation.decimal_mark:
             return self.notation.decimal_mark
@@ -226,7 +226,7 @@ class GraphTables:
             self._equivalents[tail_id] = known
         yield Edge(head_id, relation_id, tail_id)
 
-    def _value(self, cell: str, label: str, record: Record) -> Value:
+    def _value(self, cell: str, label: str, record: TableRow) -> Value:
         """Return a tail or a qualifier's value. Raises Skip with the reason why it is left out."""
         column = self._columns[self._property(label)]
         is_an_id = self.register.lists_id(cell) and not cell.isdecimal()
@@ -248,7 +248,7 @@ class GraphTables:
                 raise Skip(f"not a {column.holds}")
         return value or ("item", self._item(cell, record), None, None, None)
 
-    def _date_or_number(self, cell: str, label: str, record: Record) -> Value | None:
+    def _date_or_number(self, cell: str, label: str, record: TableRow) -> Value | None:
         column = self._columns[self._property(label)]
         if column.holds == "entity" and column.is_strict:
             return None
@@ -264,12 +264,12 @@ class GraphTables:
             return None
         return self._read(cell, self._decimal_mark(label, record))
 
-    def _refuse_an_error(self, cell: str, record: Record, label: str = "") -> None:
+    def _refuse_an_error(self, cell: str, record: TableRow, label: str = "") -> None:
         if _SPREADSHEET_ERROR.fullmatch(cell) and not self.register.lists(cell):
             self.notices.add(ERROR, cell, record, label)
             raise Skip("spreadsheet's error")
 
-    def _item(self, cell: str, record: Record) -> str:
+    def _item(self, cell: str, record: TableRow) -> str:
         entity = self.register.find(cell)
         if self.register.lists_entities and not entity.is_listed:
             self.counts.read["cells with an unlisted name"] += 1
@@ -307,7 +307,7 @@ class GraphTables:
 
 
 @contextmanager
-def _at(record: Record) -> Iterator[None]:
+def _at(record: TableRow) -> Iterator[None]:
     try:
         yield
     except Unclear as error:

@@ -9,12 +9,12 @@ import pyarrow as pa
 
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.own.records.formats import CODECS, csv_records, json_records, parquet_records
-from hyperred_build.own.records.header import Columns, Header, MissingColumn, Record
+from hyperred_build.own.records.header import Columns, Header, MissingColumn, TableRow
 from hyperred_build.own.records.xlsx import xlsx_records
 
-__all__ = ["Columns", "MissingColumn", "Record"]
+__all__ = ["Columns", "MissingColumn", "TableRow"]
 
-_READERS: dict[str, Callable[[Header], Iterator[Record]]] = {
+_READERS: dict[str, Callable[[Header], Iterator[TableRow]]] = {
     **dict.fromkeys((".csv", ".tsv"), csv_records),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), json_records),
     **dict.fromkeys((".xlsx", ".xlsm"), xlsx_records),
@@ -24,7 +24,7 @@ _READERS: dict[str, Callable[[Header], Iterator[Record]]] = {
 
 def read_records(
     path: Path, columns: Columns, *, sheet: str | None = None, quietly: bool = False, default_ending: str = ""
-) -> Iterator[Record]:
+) -> Iterator[TableRow]:
     """Yield the rows that are not blank. Raises BuildError, which names the file and the row."""
     with _faults_explained(path):
         path.stat()

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from cubere.reading.archives import MAX_EXPANSION, UNCHECKED_BYTES
 from hyperred_build.engine.errors import BuildError
-from hyperred_build.own.records.header import HEADER_WITHIN, Header, MissingColumn, Record
+from hyperred_build.own.records.header import HEADER_WITHIN, Header, MissingColumn, TableRow
 
 CODECS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
 
@@ -22,7 +22,7 @@ _SEPARATORS = ",;\t|"
 _LONGEST_CELL = 2**28
 
 
-def csv_records(header: Header) -> Iterator[Record]:
+def csv_records(header: Header) -> Iterator[TableRow]:
     """Yield the rows below the header, numbered as a spreadsheet numbers them."""
     csv.field_size_limit(_LONGEST_CELL)
     with _opened(header, newline="") as file:
@@ -52,7 +52,7 @@ def csv_records(header: Header) -> Iterator[Record]:
             raise BuildError(f"{place} has a quote that is not closed or doubled: {error}.") from None
 
 
-def json_records(header: Header) -> Iterator[Record]:
+def json_records(header: Header) -> Iterator[TableRow]:
     decode = msgspec.json.Decoder(dict[str, Any]).decode
     path = header.path
     names: tuple[str, ...] | None = None
@@ -67,16 +67,16 @@ def json_records(header: Header) -> Iterator[Record]:
             if tuple(row) != names:
                 names = tuple(row)
                 found = header.match(names, f"{path}, line {number}")
-            yield Record(path, "line", number, _cells(header, row, found))
+            yield TableRow(path, "line", number, _cells(header, row, found))
 
 
-def parquet_records(header: Header) -> Iterator[Record]:
+def parquet_records(header: Header) -> Iterator[TableRow]:
     with header.path.open("rb") as source, pq.ParquetFile(source) as file:
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
         found = header.match(names, str(header.path))
         batches = file.iter_batches(1_000, columns=list(found.values()), use_threads=False)
         for number, row in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), start=1):
-            yield Record(header.path, "row", number, _cells(header, row, found))
+            yield TableRow(header.path, "row", number, _cells(header, row, found))
 
 
 def as_text(value: object) -> str:

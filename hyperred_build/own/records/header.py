@@ -28,7 +28,7 @@ class Columns(NamedTuple):
         return f"{self.of} has the columns {', '.join(self.required)}{optional}"
 
 
-class Record(NamedTuple):
+class TableRow(NamedTuple):
     path: Path
     unit: str  # "row" or "line"
     number: int
@@ -96,7 +96,7 @@ class Header:
 
     def records(
         self, rows: Iterator[list[str]], first: int, separator: str = "", sheet: str | None = None
-    ) -> Iterator[Record]:
+    ) -> Iterator[TableRow]:
         """Yield the records of a grid whose first row is the header, and has this number.
 
         Files that were joined end to end repeat their header.
@@ -116,7 +116,7 @@ class Header:
                 )
             by_name = dict(zip(names, row, strict=False))
             cells = self.blank | {column: by_name.get(name, "") for column, name in found.items()}
-            yield Record(self.path, "row", number, cells, separator, sheet)
+            yield TableRow(self.path, "row", number, cells, separator, sheet)
 
     def _named(self, names: Iterable[str]) -> set[str]:
         return {self._expected[key] for key in map(column_key, names) if key in self._expected}

@@ -13,13 +13,13 @@ from typing import Any, BinaryIO
 from cubere.reading.archives import is_a_bomb
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.own.records.formats import as_text, refused_as_a_bomb
-from hyperred_build.own.records.header import HEADER_WITHIN, Header, MissingColumn, Record, column_key
+from hyperred_build.own.records.header import HEADER_WITHIN, Header, MissingColumn, TableRow, column_key
 
 _LITERAL = re.compile(r'"[^"]*"|\[[^]]*]|[\\_*].')  # within a number's format
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 
 
-def xlsx_records(header: Header) -> Iterator[Record]:
+def xlsx_records(header: Header) -> Iterator[TableRow]:
     """Yield the rows of the sheet that is named, or else of the first visible one whose header fits best."""
     with header.path.open("rb") as file:
         try:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from hyperred_build.english.cues import VERBS, naming, root
 from hyperred_build.verifier.facts import AlignedFact, Label, Part, Placed, QualifiedFact
-from hyperred_build.verifier.outline import NAMES, Outline, Unit
+from hyperred_build.verifier.outline import NAMES, Chunk, Outline
 
 BREAKS = frozenset({";", "but", "contrast", "before", "after", "while", "when", "where", "which", "who", "despite"})
 OF_THE_SUBJECT = frozenset({"bold", "subject", "surname", "pronoun", "description"})
@@ -20,7 +20,7 @@ def alone_and_with(feature: str, *property_ids: str) -> Iterator[str]:
         yield f"{property_id}, {feature}"
 
 
-def path_across(gap: Sequence[Unit]) -> Iterator[str]:
+def path_across(gap: Sequence[Chunk]) -> Iterator[str]:
     """Describe what stands between two parts."""
     sorts = [unit.sort for unit in gap]
     yield from shape_of(gap)
@@ -30,7 +30,7 @@ def path_across(gap: Sequence[Unit]) -> Iterator[str]:
     yield from (f"across {first} {second}" for first, second in zip(["START", *sorts], [*sorts, "END"], strict=True))
 
 
-def shape_of(gap: Sequence[Unit]) -> Iterator[str]:
+def shape_of(gap: Sequence[Chunk]) -> Iterator[str]:
     yield f"{counted(len(gap))} apart"
     if len(gap) <= _LONGEST_SHAPE:
         yield f"joined by [{' '.join(unit.sort for unit in gap)}]"
@@ -47,7 +47,7 @@ def how_named(outline: Outline[AlignedFact], label: Label, at: int) -> str:
     return "not named"
 
 
-def content_words(units: Sequence[Unit]) -> Iterator[Unit]:
+def content_words(units: Sequence[Chunk]) -> Iterator[Chunk]:
     return (unit for unit in units if unit.sort not in (unit.stem, "be", "WHEN", "VALUE"))
 
 

@@ -28,7 +28,7 @@ def encoder_graph(base: Arrays, adapter: Arrays) -> ModelProto:
     return _Encoder(base, adapter).model()
 
 
-class _Graph:
+class _OnnxGraph:
     """A graph being written. A node's inputs are the names of earlier outputs, or arrays, which become constants."""
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ class _Graph:
         return self.constants[-1].name
 
 
-class _Encoder(_Graph):
+class _Encoder(_OnnxGraph):
     def __init__(self, base: Arrays, adapter: Arrays) -> None:
         super().__init__()
         self.base, self.adapter = base, adapter

@@ -109,7 +109,11 @@ class BuildFolder:
         try:
             description = msgspec.json.decode(newest(self.description).read_bytes(), type=Description)
         except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
-            raise BuildError(f"{self.root} is not a build folder: it has no build.json from hyperred.") from None
+            message = f"{self.root} is not a build folder: it has no build.json from hyperred."
+            parent = BuildFolder(self.root.resolve().parent)
+            if parent.description.is_file():
+                message += f" It lies in the build folder {parent.root}."
+            raise BuildError(message) from None
         if description.hyperred_format > FORMAT_VERSION:
             raise BuildError(f"{self.root} was built by a newer hyperred. Upgrade to open it.")
         return self._as_from_here(description)

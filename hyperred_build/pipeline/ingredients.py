@@ -7,13 +7,14 @@ from typing import Any
 
 from cubere.console import console
 from cubere.storage.files import contents_hash
-from hyperred_build.dataset.recipe.toml import FETCHED
+from hyperred_build.dataset.recipe.toml import FETCHED, GRAPH_TABLES
 from hyperred_build.engine.fingerprints import json_hash, library_version
 from hyperred_build.engine.folder import BuildFolder, HashedInput
 from hyperred_build.engine.stage import Stage
 from hyperred_build.mentions.services.corenlp import CoreNLP
 from hyperred_build.mentions.services.spotlight import Spotlight
 from hyperred_build.own.documents.files import document_files
+from hyperred_build.own.graph.files import graph_files
 from hyperred_build.pipeline.earlier import earlier_shards, names_a_build
 from hyperred_build.settings import Settings
 from hyperred_build.verifier.learned import LearnedVerifier
@@ -46,7 +47,8 @@ def hash_inputs(
                 else:
                     inputs += [file for file in earlier if file.name == path.name]
     if among is not None:
-        return inputs + [file for file in known if file.setting == FETCHED]
+        return inputs + [file for file in known if file.setting in (GRAPH_TABLES, FETCHED)]
+    inputs += [_hashed(GRAPH_TABLES, path, by_stamp) for path in _described_tables(settings)]
     return inputs + [_hashed(FETCHED, path, by_stamp) for path in _fetched(settings)]
 
 
@@ -80,6 +82,13 @@ def paths_named(settings: Settings, setting: str) -> list[Path]:
         return [Path(value).absolute()]
     values = value if isinstance(value, list) else [value]
     return [path for path in values if isinstance(path, Path)]
+
+
+def _described_tables(settings: Settings) -> list[Path]:
+    """Return the tables that the graph's .toml files name, each once however often it is described."""
+    if names_a_build(settings):
+        return []
+    return list(dict.fromkeys(file.path for file in graph_files(settings.graph) if file.described))
 
 
 def _fetched(settings: Settings) -> Iterator[Path]:

@@ -20,6 +20,9 @@ FORMAT_VERSION = 1
 FETCHED = "fetched"
 """Stands in place of a setting for the inputs that a live build fetched."""
 
+GRAPH_TABLES = "graph's tables"
+"""Stands in place of a setting for the tables that `--graph` names through a .toml file."""
+
 _HEADING = """\
 # What decides this dataset's train, dev and test. The card gives the command that builds them again.
 # An empty value is a setting that was not given.
@@ -101,7 +104,7 @@ def input_options(recipe: DatasetRecipe) -> dict[str, str]:
     """Return the option with which to give each input that the user must bring, by its setting."""
     names: dict[str, list[str]] = {}
     for file in recipe.inputs:
-        if file.setting not in (FETCHED, *recipe.from_sample):
+        if file.setting not in (FETCHED, GRAPH_TABLES, *recipe.from_sample):
             names.setdefault(file.setting, []).append(f"./{file.name}" if file.name.startswith("-") else file.name)
     return {setting: shlex.join([f"--{setting.replace('_', '-')}", *files]) for setting, files in names.items()}
 

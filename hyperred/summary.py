@@ -44,6 +44,8 @@ def of_build(report: "Report", out: Path, shown: Callable[[Path], str] = as_type
 
 def _of_rows(account: "Account", out: str) -> Iterator[str]:
     counts = f"{account.kept:,} kept, {account.dropped:,} dropped, {account.never_aligned:,} never aligned."
+    if account.kept_in_part:
+        counts += f" Kept rows with a qualifier missing: {account.kept_in_part:,}."
     hint = f" `hyperred query {out} missing` says why." if account.missing else ""
     yield f"Rows of the graph: {counts}{hint}"
     if account.without_a_qualifier:

@@ -116,7 +116,8 @@ SELECT entry, document_id, sentence, lacking.role AS lacks, lacking.kind AS lack
 FROM best LEFT JOIN instead USING (entry);
 
 -- What helps against a reason. Aliases and subjects can be given only for a user's own graph.
-CREATE TEMP MACRO advice_on(reason, lacking_kind, instead, has_plain_facts, is_own_graph) AS CASE
+-- None begins with an option, since CSV output guards a leading hyphen with an apostrophe.
+CREATE TEMP MACRO advice_on(reason, lacking_kind, instead, plain_facts_may_help, is_own_graph) AS CASE
     WHEN reason = 'no qualifier' THEN 'Build with --plain-facts.'
     WHEN reason LIKE 'unstated%' THEN 'If the sentence does state it, teach the verifier (annotate --teach), or lower --threshold.'
     WHEN reason LIKE 'rare %' THEN 'Lower --min-count.'
@@ -125,7 +126,7 @@ CREATE TEMP MACRO advice_on(reason, lacking_kind, instead, has_plain_facts, is_o
     WHEN reason LIKE 'the best%' AND lacking_kind <> 'item' AND instead IS NOT NULL
         THEN 'The text may disagree with the graph: check the figure.'
     WHEN reason = 'the best sentence lacks its value' AND (lacking_kind <> 'item' OR NOT is_own_graph)
-        THEN if(has_plain_facts, NULL, '--plain-facts keeps a triplet without its qualifier.')
+        THEN 'The sentence gives no such value.' || if(plain_facts_may_help, ' With --plain-facts, its triplet can be kept alone.', '')
     WHEN NOT is_own_graph OR (reason LIKE 'the best%' AND lacking_kind <> 'item') THEN NULL
     WHEN reason LIKE '%its head'
         THEN 'If a document calls it "we" or "the company", give that a subject. For another name, add an alias in --entities.'
@@ -170,6 +171,9 @@ unmentioned AS (
     WHERE part.kind = 'item' AND part.value NOT IN (SELECT item_id FROM query_table(mentioned))
     GROUP BY entry
 ),
+with_a_kept_triplet AS (
+    SELECT entry FROM unaligned SEMI JOIN (FROM aligned_facts WHERE dropped IS NULL) USING (head_id, relation_id, tail_id)
+),
 explained AS (
     SELECT
         listed.* EXCLUDE (parts),
@@ -188,6 +192,7 @@ explained AS (
             WHEN misses.entry IS NOT NULL THEN 'its parts need the same words'
             ELSE 'no sentence brings its parts together'
         END AS reason,
+        entry IN (SELECT entry FROM with_a_kept_triplet) AS has_a_kept_triplet,
         lacks, lacking_kind, instead, score,
         coalesce(own_facts.document_id, misses.document_id) AS document_id,
         coalesce(own_facts.sentence, misses.sentence) AS sentence
@@ -196,4 +201,7 @@ explained AS (
     LEFT JOIN unmentioned USING (entry)
     LEFT JOIN nearest_misses('unaligned', is_own_graph) AS misses USING (entry)
 )
-SELECT * EXCLUDE (lacking_kind), advice_on(reason, lacking_kind, instead, has_plain_facts, is_own_graph) AS advice FROM explained;
+SELECT
+    * EXCLUDE (lacking_kind, has_a_kept_triplet),
+    advice_on(reason, lacking_kind, instead, NOT has_plain_facts AND NOT has_a_kept_triplet, is_own_graph) AS advice
+FROM explained;

@@ -5,6 +5,7 @@ import pytest
 
 import hyperred
 from hyperred.cli import main
+from hyperred_build.dataset.recipe.toml import input_options, read_recipe
 from tests.world import AWARD, FEMALE, OFFICE, START, WHEN, build, export
 
 DOCUMENTS = {
@@ -74,6 +75,8 @@ def test_missing_gives_the_place_the_sentence_and_what_helps(built):
     helps = {3: "--plain-facts", 4: "check the figure", 5: "--teach", 6: "alias", 8: "--plain-facts", 11: "a subject"}
     for row, words in helps.items():
         assert words in by_source[f"jobs.csv, row {row}"]["advice"]
+    assert by_source["jobs.csv, row 10"]["advice"] == "The sentence gives no such value."  # its start is kept
+    assert not any(row["advice"].startswith("-") for row in by_source.values() if row["advice"])
 
 
 def test_a_name_narrows_it_even_if_no_document_has_that_name(built):
@@ -89,7 +92,8 @@ def test_the_report_and_the_summary_count_the_rows(built, capsys):
     assert "In place of its tail:</span> Corvid Holdings" in page
     main(["export", str(built.out)])
     said = " ".join(capsys.readouterr().out.split())
-    assert "Rows of the graph: 2 kept, 2 dropped, 6 never aligned." in said
+    assert "Rows of the graph: 2 kept, 2 dropped, 6 never aligned. Kept rows with a qualifier missing: 1." in said
+    assert "Kept in part" in page
     assert (
         "they have no qualifier: 1. Rows that --plain-facts could add, since a sentence has their head and tail: 3"
         in said
@@ -101,6 +105,26 @@ def test_plain_facts_add_the_rows_that_were_promised(given, built, tmp_path):
     outcomes = dict(plain.rows("SELECT row, outcome FROM row_outcomes WHERE row IN (3, 4, 5, 8)"))
     assert outcomes == {3: "kept as a plain fact", 4: "kept as a plain fact", 5: "dropped", 8: "kept"}
     assert (plain.report["account"]["kept"], plain.report["account"]["plain_facts_could_add"]) == (5, 0)
+
+
+def test_a_described_table_is_an_input_which_a_copied_project_reads_again(built, tmp_path):
+    project = shutil.copytree(built.out.parent, tmp_path / "project")
+    (project / "jobs.csv").write_text(JOBS.replace("1999", "1998"))
+    assert main(["build", "--out", str(project / "out")]) == 0
+    changes = hyperred.diff(built.out, project / "out")
+    assert [gained.facts for gained in changes.gained] == [1]
+    (difference,) = changes.differences
+    assert difference.after.startswith(f"jobs.csv ({len(JOBS)} bytes, SHA-256 ")
+    recipe = project / "out" / "dataset" / "recipe.toml"
+    assert str(tmp_path) not in recipe.read_text()
+    assert input_options(read_recipe(recipe))["graph"] == "--graph tables.toml"
+    assert main(["export", str(project / "out")]) == 0
+    assert "jobs.csv" in recipe.read_text()
+
+
+def test_a_dataset_in_place_of_its_build_is_answered_with_the_build(built, capsys):
+    assert main(["diff", str(built.out / "dataset"), str(built.out)]) == 1
+    assert f"It lies in the build folder {built.out}." in " ".join(capsys.readouterr().err.split())
 
 
 def test_a_document_that_is_tagged_only_for_the_account_gives_no_negative(built, tmp_path):

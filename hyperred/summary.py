@@ -123,6 +123,13 @@ def stage_table(report: "Report") -> Table:
 def notices(report: "Report", out: object) -> Iterator[str]:
     """Say what a user would not expect of a finished build."""
     yield from cautions(report)
+    empty = [split for split in ("dev", "test") if not report.splits[split].sentences]
+    has_another_cause = any(report.settings.get(name) for name in ("verified", "splits_from", "test_after"))
+    if empty and report.facts and not has_another_cause:
+        yield (
+            f"There is no sentence in {' or '.join(empty)}. "
+            "A document goes whole into one split, so more documents are needed."
+        )
     wanted = report.stages["select"]["in"].get("negatives wanted", 0)
     if report.negatives < wanted:
         yield f"Only {report.negatives:,} of the {wanted:,} negatives were found. Any other sentence may state a fact."

@@ -85,8 +85,11 @@ def _take_steps(trainer: Trainer, dev: Any, out: Path, *, keep_last: bool) -> No
         if evaluating:
             epoch = trainer.step // trainer.steps_per_epoch
             score = trainer.kept.tune(dev)
-            board.add(f"dev/{measure.lower()}", score, trainer.step)
-            console.print(f"Epoch {epoch}/{trainer.recipe.epochs}: loss {mean_loss:.4f}, dev {measure} {score:.3f}")
+            progress = f"Epoch {epoch}/{trainer.recipe.epochs}: loss {mean_loss:.4f}"
+            if dev:
+                board.add(f"dev/{measure.lower()}", score, trainer.step)
+                progress += f", dev {measure} {score:.3f}"
+            console.print(progress)
             if score >= notes.best_score or keep_last:
                 notes.best_score, notes.best_epoch = score, epoch
                 trainer.kept.save_pretrained(out)

@@ -85,8 +85,10 @@ def test_the_best_epoch_is_kept_unless_dev_is_too_small_to_tell(
     assert load_file(tmp_path / "model" / "model.safetensors")["bilinear"].equal(snapshots[kept - 1])
 
 
-def test_without_dev_or_test_the_last_epoch_is_kept(tmp_path, train):
+def test_without_dev_or_test_the_last_epoch_is_kept(tmp_path, train, capsys):
     results = train(tmp_path / "model")
+    progress = capsys.readouterr().err
+    assert "Epoch 3/3: loss" in progress and "dev F1" not in progress
     assert (results["dev"], results["test"], results["best_epoch"]) == (None, None, 3)
 
 

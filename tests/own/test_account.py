@@ -1,10 +1,12 @@
 import shutil
 
 import duckdb
+import msgspec
 import pytest
 
 import hyperred
 from hyperred.cli import main
+from hyperred.summary import notices
 from hyperred_build.dataset.recipe.toml import input_options, read_recipe
 from tests.world import AWARD, FEMALE, OFFICE, START, WHEN, build, export
 
@@ -98,6 +100,14 @@ def test_the_report_and_the_summary_count_the_rows(built, capsys):
         "they have no qualifier: 1. Rows that --plain-facts could add, since a sentence has their head and tail: 3"
         in said
     )
+
+
+def test_the_summary_explains_an_empty_split(built):
+    report = hyperred.open(built.out).report
+    assert not report.splits["dev"].sentences
+    assert "no sentence in dev or test. A document goes whole into one split" in " ".join(notices(report, built.out))
+    filled = msgspec.structs.replace(report, splits=dict.fromkeys(report.splits, report.splits["train"]))
+    assert "goes whole" not in " ".join(notices(filled, built.out))
 
 
 def test_plain_facts_add_the_rows_that_were_promised(given, built, tmp_path):

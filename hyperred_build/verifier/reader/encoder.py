@@ -14,7 +14,7 @@ from cubere.storage.files import contents_hash
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.replies import Replies
 from hyperred_build.verifier.reader.claims import Claim
-from hyperred_build.verifier.reader.merged import EMBEDDINGS, ENCODER, merged_model
+from hyperred_build.verifier.reader.merged import EMBEDDINGS, ENCODER, PROBE, merged_model
 from hyperred_build.verifier.reader.pieces import load_tokenizer, pieces_of
 
 Encoding = NDArray[np.float16]
@@ -32,7 +32,11 @@ class Encoder:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        options.add_session_config_entry("session.x64quantprecision", "1")  # without VNNI, int8 products overflow
+        # An x86 CPU without VNNI lets int8 products overflow. The remedy takes half again as long on any CPU.
+        probe = onnxruntime.InferenceSession(folder / PROBE, options, ["CPUExecutionProvider"])
+        (means,) = probe.run(None, {"rows": np.ones((64, 64), np.float32)})
+        if not np.allclose(means, 1):
+            options.add_session_config_entry("session.x64quantprecision", "1")
         self._session = onnxruntime.InferenceSession(folder / ENCODER, options, ["CPUExecutionProvider"])
         self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
         self._hash = contents_hash(folder / ENCODER)

@@ -28,6 +28,14 @@ def encoder_graph(base: Arrays, adapter: Arrays) -> ModelProto:
     return _Encoder(base, adapter).model()
 
 
+def probe_graph() -> ModelProto:
+    """Return a model that gives the mean of each row of `rows`, (any, 64), with the greatest products that int8 has."""
+    graph = _OnnxGraph()
+    weights = np.full((64, 64), 127, np.int8)
+    graph.add("DynamicQuantizeMatMul", "rows", weights, np.float32(1 / (127 * 64)), domain=_RUNTIME)
+    return graph.finished("rows", "means")
+
+
 class _OnnxGraph:
     """A graph being written. A node's inputs are the names of earlier outputs, or arrays, which become constants."""
 
@@ -40,6 +48,15 @@ class _OnnxGraph:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
+
+    def finished(self, input_name: str, output_name: str) -> ModelProto:
+        """Return the model from one matrix to the output of the last node."""
+        self.nodes[-1].output[0] = output_name
+        given = helper.make_tensor_value_info(input_name, TensorProto.FLOAT, [None, None])
+        returned = helper.make_tensor_value_info(output_name, TensorProto.FLOAT, [None, None])
+        graph = helper.make_graph(self.nodes, "reader", [given], [returned], self.constants)
+        versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
+        return helper.make_model(graph, opset_imports=versions, ir_version=9)
 
     def _constant(self, value: Any) -> str:
         self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant {len(self.constants)}"))
@@ -64,12 +81,7 @@ class _Encoder(_OnnxGraph):
             states = self._layer(states, f"deberta.encoder.layer.{number}", first_only=number == depth - 1)
         weight, bias = self._merged("pooler.dense")
         self.add("Gelu", self.add("Gemm", states, weight, bias), domain=_RUNTIME)
-        self.nodes[-1].output[0] = "pooled"
-        given = helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, ["pieces", self.width])
-        returned = helper.make_tensor_value_info("pooled", TensorProto.FLOAT, [1, self.width])
-        graph = helper.make_graph(self.nodes, "reader", [given], [returned], self.constants)
-        versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
-        return helper.make_model(graph, opset_imports=versions, ir_version=9)
+        return self.finished("embeddings", "pooled")
 
     def _layer(self, states: str, name: str, *, first_only: bool) -> str:
         attended = self._attention(states, f"{name}.attention.self")

@@ -16,7 +16,7 @@ from hyperred_build.verifier.reader.base import find_base
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 """All that this project fitted: the adapter and the last layer. `python -m benchmarks.verifier reader` writes it."""
 
-ENCODER, EMBEDDINGS, TOKENIZER = "encoder.onnx", "embeddings.npy", "tokenizer.json"
+ENCODER, PROBE, EMBEDDINGS, TOKENIZER = "encoder.onnx", "probe.onnx", "embeddings.npy", "tokenizer.json"
 
 _SOURCES = [Path(__file__).with_name(f"{module}.py") for module in ("base", "graph", "merged")]
 
@@ -48,7 +48,7 @@ def merged_model(base: Path | None) -> Path:
 def _merge(base: Path, folder: Path) -> None:
     from safetensors.numpy import load_file
 
-    from hyperred_build.verifier.reader.graph import encoder_graph
+    from hyperred_build.verifier.reader.graph import encoder_graph, probe_graph
 
     weights = load_file(base / "model.safetensors")
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -56,6 +56,7 @@ def _merge(base: Path, folder: Path) -> None:
         written = Path(scratch, "model")
         written.mkdir()
         (written / ENCODER).write_bytes(encoder_graph(weights, load_file(ADAPTER)).SerializeToString())
+        (written / PROBE).write_bytes(probe_graph().SerializeToString())
         np.save(written / EMBEDDINGS, weights["deberta.embeddings.word_embeddings.weight"].astype(np.float16))
         shutil.copyfile(base / TOKENIZER, written / TOKENIZER)
         for file in written.iterdir():

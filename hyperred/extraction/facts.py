@@ -11,11 +11,14 @@ from hyperred.extraction.rows import Prediction
 from hyperred.extraction.terms import AnyFact, PlainFact, ResolvedFact
 from hyperred_build.engine.errors import Skip
 from hyperred_build.english.proper import FUNCTION_WORDS
+from hyperred_build.english.rules import pattern
 from hyperred_build.mentions.names.unlinked import is_unlinked
 from hyperred_build.mentions.references.pronouns import PRONOUN
 from hyperred_build.records.documents import Document
 from hyperred_build.records.rows import MentionRow
 from hyperred_build.verifier import facts as verifiers
+
+_BETWEEN_LISTED_VALUES = pattern("between_listed_values")
 
 
 def linked(
@@ -77,6 +80,21 @@ def _is_anothers(fact: ResolvedFact, facts: Sequence[ResolvedFact]) -> bool:
     return fact.tail.value in provided and any(
         other.value == fact.value and other.tail.value not in provided for other in alike
     )
+
+
+def listed_with(fact: AnyFact, facts: Sequence[AnyFact], tokens: Sequence[str]) -> list[AnyFact]:
+    """Return the fact and those whose values make one list with its own, as in "as engineer, manager and director"."""
+    if not isinstance(fact, ResolvedFact) or fact.value.kind != "item":
+        return [fact]
+    qualified = [other for other in facts if isinstance(other, ResolvedFact)]
+    alike = [other for other in qualified if (other.triplet, other.qualifier) == (fact.triplet, fact.qualifier)]
+    lists: list[list[ResolvedFact]] = []
+    for other in sorted(alike, key=lambda other: other.value.start):
+        if lists and _BETWEEN_LISTED_VALUES.match(" ".join(tokens[lists[-1][-1].value.stop : other.value.start])):
+            lists[-1].append(other)
+        else:
+            lists.append([other])
+    return list(next(listed for listed in lists if fact in listed))
 
 
 def for_the_verifier(

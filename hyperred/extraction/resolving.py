@@ -7,7 +7,7 @@ from functools import partial
 
 from cubere.text import token_spans
 from hyperred.extraction.dropped import Drop, DroppedFact, dropped_prediction
-from hyperred.extraction.facts import conflict, for_the_verifier, linked
+from hyperred.extraction.facts import conflict, for_the_verifier, linked, listed_with
 from hyperred.extraction.graph import GraphExcerpt
 from hyperred.extraction.keys import is_a_name, is_a_new_name, unlinked_key
 from hyperred.extraction.parts import TaggedSentence
@@ -27,7 +27,7 @@ from hyperred_build.mentions.stages import read_documents
 from hyperred_build.records.documents import Coreference, Document, Mention
 from hyperred_build.records.rows import Extent, MentionRow, SentenceRow
 from hyperred_build.settings import OwnClass, Settings
-from hyperred_build.verifier.facts import Verifier
+from hyperred_build.verifier.facts import UNSURE_BELOW, Verifier
 
 _Predicted = dict[int, list[Prediction]]
 """A document's predictions, by the start of their sentence."""
@@ -128,9 +128,13 @@ class Resolve(TableStage):
                 continue
             facts = linked(reading, self._verifiable(predictions, drop), graph, drop)
             assessed = verifier.verify(for_the_verifier(facts, reading, document, graph)) if facts else []
+            scored = list(zip(facts, assessed, strict=True))
+            sure = [fact for fact, (score, _) in scored if score >= self.settings.threshold]
             stated, scores = [], []
-            for fact, (score, reason) in zip(facts, assessed, strict=True):
-                if score >= self.settings.threshold:
+            for fact, (score, reason) in scored:
+                # One sure value shows that the relation is right, so the rest of its list need only be likely.
+                is_in_a_sure_list = any(other in sure for other in listed_with(fact, facts, reading.tokens))
+                if fact in sure or (is_in_a_sure_list and score >= UNSURE_BELOW):
                     stated.append(fact)
                     scores.append(score)
                 else:

@@ -203,6 +203,21 @@ def test_new_keeps_each_value_that_the_graph_lacks_beside_one_that_it_has(extrac
     ]
 
 
+def test_the_likely_values_of_a_list_pass_with_a_sure_one(extract, monkeypatch):
+    scores = {"Dana Whitlock": 0.8, "Tom Orr": 0.99, "Ines Marr": 0.3, "Bo Lund": 0.8}
+
+    def by_name(self, facts):
+        return [Assessment(scores[fact.words(fact.value)], Reason.DENIAL) for fact in facts]
+
+    monkeypatch.setattr(linear.QuickVerifier, "verify", by_name)
+    texts = [
+        "Ada Vey won the Heron Medal with Dana Whitlock, Tom Orr and Ines Marr, but not with Bo Lund.",
+        "Ada Vey won the Heron Medal with Dana Whitlock and Bo Lund.",
+    ]
+    (found,) = extract(texts, *(f"Ada Vey | award | Heron Medal | with | {name}" for name in scores), new=True)
+    assert [value["text"] for value in found["qualifiers"]] == ["Dana Whitlock", "Tom Orr"]
+
+
 def test_a_value_between_two_dates_joins_the_one_that_lacks_its_like(extract):
     text = "Ada Vey won the Heron Medal with Tom Orr in 1950 and Ines Marr in 1960."
     claimed = ["with | Tom Orr", "with | Ines Marr", "when | 1950", "when | 1960"]

@@ -15,7 +15,7 @@ demo: .venv/.base  ## Build the bundled sample
 test: .venv/.full  ## Run the tests of every area, with no network
 	HF_HUB_OFFLINE=1 $(PYTEST) -m 'not slow'
 
-slow-test: .venv/.full  ## Run the rest, one of which downloads a small encoder
+slow-test: .venv/.full  ## Run the rest, some of which download small models
 	$(PYTEST) -m slow
 
 bench: .venv/.full  ## Benchmark the build: make bench WIKIPEDIA=PATH WIKIDATA=PATH [OPTIONS=--help]

@@ -35,6 +35,7 @@ def test_only_a_deployment_run_of_our_own_names_is_expanded():
         assert expanded(arguments) == arguments
 
 
+@pytest.mark.slow
 def test_the_literal_command_builds_the_sample(served, sample_build):
     result = deployment_run(served, "build-hyperred")
     assert result.returncode == 0, result.stdout + result.stderr
@@ -46,6 +47,7 @@ def test_the_literal_command_builds_the_sample(served, sample_build):
     assert re.search(f"INFO select .* {facts}", log) and log.count("Finished in state") <= 1, log
 
 
+@pytest.mark.slow
 def test_a_run_can_be_submitted_while_something_else_writes_to_the_database(served):
     """As by the UI, which unlike Prefect's client does not try again."""
     api = served.environment["PREFECT_API_URL"]
@@ -65,6 +67,7 @@ def test_a_run_can_be_submitted_while_something_else_writes_to_the_database(serv
     httpx.delete(f"{api}/flow_runs/{run['id']}", timeout=60).raise_for_status()
 
 
+@pytest.mark.slow
 def test_the_command_that_serve_prints_works_in_any_folder(served, tmp_path):
     (command,) = re.findall(".*prefect deployment run.*", served.greeting)
     environment = {name: value for name, value in served.environment.items() if name != "PREFECT_API_URL"}
@@ -76,6 +79,7 @@ def test_the_command_that_serve_prints_works_in_any_folder(served, tmp_path):
     httpx.delete(f"{served.environment['PREFECT_API_URL']}/flow_runs/{run['id']}", timeout=60).raise_for_status()
 
 
+@pytest.mark.slow
 def test_a_failed_run_carries_the_message(served, tmp_path):
     missing = f'["{tmp_path}/missing.xml\\n"]'  # with the Enter that the UI's box keeps
     result = deployment_run(served, "build-hyperred/build-hyperred", wikipedia=missing, wikidata=missing, out=tmp_path)
@@ -105,6 +109,7 @@ def test_the_build_command_goes_through_prefect_when_it_has_an_address(served, w
     assert "every stage was reused" in served.log()
 
 
+@pytest.mark.slow
 def test_a_port_in_use_is_explained(served, capsys):
     port = served.environment["PREFECT_API_URL"].split(":")[2].removesuffix("/api")
     assert main(["serve", "--port", port]) == 1

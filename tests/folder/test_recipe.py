@@ -18,6 +18,8 @@ from hyperred_build.settings import Settings
 from tests.annotation.reviewing import tasks_of
 from tests.world import AWARD, WHEN, Built, World, build, export
 
+pytestmark = pytest.mark.slow
+
 SPLITS = ("train.json", "dev.json", "test.json")
 
 

@@ -162,7 +162,8 @@ def keys(built, *of_splits):
     )
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
 def test_no_sequence_of_commands_leaks_or_loses_a_judgement_or_a_setting(world, tmp_path, seed):
     generator = random.Random(seed)
     choices = {

@@ -20,6 +20,8 @@ from hyperred_build.version import VERSION
 from tests.conftest import FIRST_RELEASE, SECOND_RELEASE
 from tests.world import AWARD, END, FEMALE, MALE, OFFICE, START, WHEN, Built, World, build, export
 
+pytestmark = pytest.mark.slow
+
 HELD_OUT = ("dev.json", "test.json")
 
 
@@ -131,7 +133,6 @@ def test_edits_within_the_card_move_into_the_users_section(old, capsys):
     assert capsys.readouterr().err.count("edited-card-1.md") == 1
 
 
-@pytest.mark.slow
 def test_a_migration_that_is_cut_short_goes_on(old, tmp_path, monkeypatch):
     whole = export(shutil.copytree(old.out, tmp_path / "whole"))
     for step in (version_2, version_3):
@@ -170,7 +171,6 @@ def test_queries_and_reviews_say_what_they_said(release, released, original, old
     assert re.match(r"Imported: \d+ already stored\.", again)
 
 
-@pytest.mark.slow
 def test_a_rebuild_keeps_the_splits_and_verdicts(original, old):
     held_out = "SELECT fact_id, split FROM facts WHERE split <> 'train' ORDER BY ALL"
     before = old.rows(held_out)
@@ -178,7 +178,6 @@ def test_a_rebuild_keeps_the_splits_and_verdicts(original, old):
     assert old.rows(held_out) == before
 
 
-@pytest.mark.slow
 def test_another_build_takes_its_splits_without_changing_it(original, old, tmp_path):
     before = contents(old.out)
     new = original.build(out=tmp_path / "new", splits_from=old.out)
@@ -186,7 +185,6 @@ def test_another_build_takes_its_splits_without_changing_it(original, old, tmp_p
     assert contents(old.out) == before
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not find_spec("torch"), reason="needs the training extra")
 def test_a_checkpoint_predicts_what_it_predicted(released, old, tmp_path, capsys):
     from benchmarks.cubere_stand_ins import write_random_bert
@@ -215,7 +213,6 @@ def test_a_checkpoint_predicts_what_it_predicted(released, old, tmp_path, capsys
     assert before == contents(old.out)
 
 
-@pytest.mark.slow
 def test_nary_files_outlive_an_export_and_are_made_again_alike(released, old, parser):
     from cubere.nary.data import read_splits
 
@@ -229,7 +226,6 @@ def test_nary_files_outlive_an_export_and_are_made_again_alike(released, old, pa
     assert [row[:2] for row in old.rows(tuples)] == [row[:2] for row in before[0]]
 
 
-@pytest.mark.slow
 def test_a_folder_whose_tables_were_deleted_is_rebuilt_with_its_splits(original, old):
     articles = "SELECT DISTINCT title, split FROM facts ORDER BY ALL"
     before = old.rows(articles)
@@ -239,7 +235,6 @@ def test_a_folder_whose_tables_were_deleted_is_rebuilt_with_its_splits(original,
     assert original.build(out=old.out, verify="quick").rows(articles) == before
 
 
-@pytest.mark.slow
 def test_a_new_build_takes_the_graph_of_an_old_one_and_leaves_it_as_it_is(original, old, tmp_path):
     before = contents(old.out)
     new = original.build(wikidata=None, graph=old.out, out=tmp_path / "new")
@@ -247,7 +242,6 @@ def test_a_new_build_takes_the_graph_of_an_old_one_and_leaves_it_as_it_is(origin
     assert before == contents(old.out)
 
 
-@pytest.mark.slow
 def test_a_diff_reads_an_old_folder_and_its_recipe_owns_up_to_unknown_hashes(old, tmp_path):
     exported, before = export(shutil.copytree(old.out, tmp_path / "exported")), contents(old.out)
     compared = diff(old.out, exported.out)
@@ -256,7 +250,6 @@ def test_a_diff_reads_an_old_folder_and_its_recipe_owns_up_to_unknown_hashes(old
     assert f'hyperred = "0.2.0 or earlier and {VERSION}"' in (exported.out / "dataset/recipe.toml").read_text()
 
 
-@pytest.mark.slow
 def test_refitted_weights_keep_their_dataset_and_gain_the_readers_examples(released_code, world):
     released = partial(run_command, released_code, SECOND_RELEASE, "hyperred")  # the first could not refit
     world.laureates(30)
@@ -284,7 +277,6 @@ def test_refitted_weights_keep_their_dataset_and_gain_the_readers_examples(relea
     assert world.build(verify="quick").column(jests) == [0]
 
 
-@pytest.mark.slow
 def test_a_build_of_a_users_own_data_keeps_its_dataset_and_gives_its_graph(released_code, tmp_path):
     documents, graph = tmp_path / "documents.jsonl", tmp_path / "graph.csv"
     names = [f"Ada Vey{number}" for number in range(20)]

@@ -97,6 +97,7 @@ def test_one_failed_article_is_counted_and_alone_is_asked_for_again(world, servi
     assert (failures(built), service.asked("Vey0x"), service.asked("Vey2x")) == (0, 1, 1)
 
 
+@pytest.mark.slow
 def test_an_answer_that_never_comes_is_given_up(world, service, winners, monkeypatch):
     winners(2)
     for client in (Spotlight, CoreNLP):

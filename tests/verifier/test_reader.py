@@ -112,6 +112,7 @@ def test_the_merged_model_needs_no_base_and_a_damaged_one_is_named(tiny_reader, 
         build(**own(2) | {"out": tmp_path / "third"}, verify="learned")
 
 
+@pytest.mark.slow
 def test_the_sample_needs_no_base_even_if_the_last_release_built_it(released_code, tmp_path, empty_cache, monkeypatch):
     monkeypatch.delenv("HYPERRED_DEFAULTS")
     monkeypatch.setattr("huggingface_hub.hf_hub_download", None)

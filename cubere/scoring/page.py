@@ -6,14 +6,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from cubere.data import JSON_LINES
 from cubere.scoring.matching import Part, ScoredFact
 from cubere.scoring.mistakes import KINDS, Mistake, places
 from cubere.storage.files import replacing
 from cubere.storage.provenance import Written
-from cubere.theme import with_theme
+from cubere.theme import page_environment
 
 _ROLES = ("head", "tail", "value")
 
@@ -23,13 +21,7 @@ def write_mistakes(path: Path, mistakes: Sequence[Mistake], **heading: object) -
     if path.suffix.lower() in JSON_LINES:
         content = "".join(json.dumps(_record(mistake)) + "\n" for mistake in mistakes)
     else:
-        environment = jinja2.Environment(
-            loader=with_theme("cubere.scoring"),
-            autoescape=jinja2.select_autoescape(["html"]),
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
+        environment = page_environment("cubere.scoring")
         helpers = {"KINDS": KINDS, "pieces": _pieces, "words": _words}
         claims = [claim for mistake in mistakes for claim in mistake.claims]
         content = environment.get_template("errors.html").render(mistakes=mistakes, claims=claims, **helpers, **heading)

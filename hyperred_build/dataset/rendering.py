@@ -7,7 +7,7 @@ from typing import Any
 
 import jinja2
 
-from cubere.theme import with_theme
+from cubere.theme import page_environment
 from hyperred_build.dataset import statistics
 from hyperred_build.dataset.cautions import cautions
 from hyperred_build.dataset.credit import credit
@@ -61,14 +61,8 @@ def _render(template: str, report: Report, **context: Any) -> str:
 
 @cache
 def environment() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=with_theme("hyperred_build.dataset"),
-        autoescape=jinja2.select_autoescape(["html"]),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    templates = page_environment("hyperred_build.dataset")
+    templates.keep_trailing_newline = True
     templates.filters |= {"number": _number, "percent": "{:.0%}".format, "plain": _plain}
     templates.filters |= {"shareable": _shareable, "in_words": counts_in_words}
     templates.globals |= {"highlight": highlight, "statistics": statistics, "LABELS_LISTED": LABELS_LISTED}

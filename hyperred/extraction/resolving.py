@@ -132,9 +132,11 @@ class Resolve(TableStage):
             sure = [fact for fact, (score, _) in scored if score >= self.settings.threshold]
             stated, scores = [], []
             for fact, (score, reason) in scored:
+                is_stated = score >= self.settings.threshold
                 # One sure value shows that the relation is right, so the rest of its list need only be likely.
-                is_in_a_sure_list = any(other in sure for other in listed_with(fact, facts, reading.tokens))
-                if fact in sure or (is_in_a_sure_list and score >= UNSURE_BELOW):
+                if not is_stated and score >= UNSURE_BELOW:
+                    is_stated = any(other in sure for other in listed_with(fact, facts, reading.tokens))
+                if is_stated:
                     stated.append(fact)
                     scores.append(score)
                 else:

@@ -62,9 +62,39 @@ def _fact(reading: TaggedSentence, prediction: Prediction, graph: GraphExcerpt) 
     return fact
 
 
-def conflict(fact: AnyFact, stated: Sequence[AnyFact]) -> str | None:
+def stated(
+    facts: Sequence[AnyFact],
+    assessed: Sequence[verifiers.Assessment],
+    tokens: Sequence[str],
+    threshold: float,
+    drop: Drop,
+) -> list[AnyFact]:
+    """Return the facts of a sentence that the verifier passes, and that give way to no other."""
+    sure = [fact for fact, (score, _) in zip(facts, assessed, strict=True) if score >= threshold]
+    passed, scores = [], []
+    for fact, (score, reason) in zip(facts, assessed, strict=True):
+        is_stated = score >= threshold
+        # One sure value shows that the relation is right, so the rest of its list need only be likely.
+        if not is_stated and score >= verifiers.UNSURE_BELOW:
+            is_stated = any(other in sure for other in _listed_with(fact, facts, tokens))
+        if is_stated:
+            passed.append(fact)
+            scores.append(score)
+        else:
+            drop(fact.prediction, f"unstated: {reason}", score)
+    kept = []
+    for fact, score in zip(passed, scores, strict=True):
+        objection = _conflict(fact, passed)
+        if objection:
+            drop(fact.prediction, objection, score)
+        else:
+            kept.append(fact)
+    return kept
+
+
+def _conflict(fact: AnyFact, facts: Sequence[AnyFact]) -> str | None:
     """Return the reason why a fact gives way to another of its sentence, if it does."""
-    qualified = [other for other in stated if isinstance(other, ResolvedFact)]
+    qualified = [other for other in facts if isinstance(other, ResolvedFact)]
     if isinstance(fact, ResolvedFact):
         return "value belongs to another tail" if _is_anothers(fact, qualified) else None
     kept = (other.triplet for other in qualified if not _is_anothers(other, qualified))
@@ -82,7 +112,7 @@ def _is_anothers(fact: ResolvedFact, facts: Sequence[ResolvedFact]) -> bool:
     )
 
 
-def listed_with(fact: AnyFact, facts: Sequence[AnyFact], tokens: Sequence[str]) -> list[AnyFact]:
+def _listed_with(fact: AnyFact, facts: Sequence[AnyFact], tokens: Sequence[str]) -> list[AnyFact]:
     """Return the fact and those whose values make one list with its own, as in "as engineer, manager and director"."""
     if not isinstance(fact, ResolvedFact) or fact.value.kind != "item":
         return [fact]

@@ -4,33 +4,42 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import count, groupby
+from typing import NamedTuple
 
-from cubere.text import token_spans
 from hyperred.extraction.dropped import Drop, DroppedFact, dropped_prediction
-from hyperred.extraction.facts import conflict, for_the_verifier, linked, listed_with
+from hyperred.extraction.facts import for_the_verifier, linked, stated
 from hyperred.extraction.graph import GraphExcerpt
-from hyperred.extraction.keys import is_a_name, is_a_new_name, unlinked_key
+from hyperred.extraction.meanings import statement_of
 from hyperred.extraction.parts import TaggedSentence
-from hyperred.extraction.rows import Meaning, NamedProperty, Prediction, QualifierValue, Resolved
+from hyperred.extraction.rows import Prediction, Resolved
 from hyperred.extraction.sources import Offsets
-from hyperred.extraction.terms import AnyFact, ResolvedFact, statements
+from hyperred.extraction.terms import AnyFact, statements
 from hyperred_build.engine.collaborator import Context
 from hyperred_build.engine.progress import TimeLeft
 from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
-from hyperred_build.mentions.amounts import likely_units
 from hyperred_build.mentions.literals import find_literals
 from hyperred_build.mentions.names.fuzzy import FUZZY
-from hyperred_build.mentions.names.unlinked import is_unlinked, with_unlinked
+from hyperred_build.mentions.names.unlinked import with_unlinked
 from hyperred_build.mentions.sentences import sentence_rows
 from hyperred_build.mentions.stages import read_documents
 from hyperred_build.records.documents import Coreference, Document, Mention
-from hyperred_build.records.rows import Extent, MentionRow, SentenceRow
+from hyperred_build.records.rows import Extent, SentenceRow
 from hyperred_build.settings import OwnClass, Settings
-from hyperred_build.verifier.facts import UNSURE_BELOW, Verifier
+from hyperred_build.verifier.facts import AlignedFact, Verifier, verify_sentences
 
 _Predicted = dict[int, list[Prediction]]
 """A document's predictions, by the start of their sentence."""
+
+_Dropped = dict[str, list[DroppedFact]]
+"""By document, so that they are written in the documents' order, though linking runs ahead of the verifier."""
+
+
+class _Proposed(NamedTuple):
+    document: Document
+    reading: TaggedSentence
+    facts: list[AnyFact]
 
 
 @dataclass(frozen=True)
@@ -55,10 +64,16 @@ class Resolve(TableStage):
             yield inputs | Tables({"sources": [sources[part]]} if sources else {})
 
     def run(self, inputs: Tables, output: Output) -> None:
+        dropped: _Dropped = {}
         with self.context(inputs, output) as context, self.verifier.for_shard(context) as verifier:
-            output.add_table("resolved", Resolved, self._resolved(inputs, output, context, verifier))
+            output.add_table("resolved", Resolved, self._resolved(inputs, output, context, verifier, dropped))
+        for facts in dropped.values():
+            output.add(facts)
+            output.counts.dropped.update(fact.reason for fact in facts)
 
-    def _resolved(self, inputs: Tables, output: Output, context: Context, verifier: Verifier) -> Iterator[Resolved]:
+    def _resolved(
+        self, inputs: Tables, output: Output, context: Context, verifier: Verifier, dropped: _Dropped
+    ) -> Iterator[Resolved]:
         predicted = _predicted(inputs)
         rows = inputs.rows("sources") if "sources" in inputs.files else ()
         sources = {row["document_id"]: row for row in rows if row["document_id"] in predicted}
@@ -66,26 +81,21 @@ class Resolve(TableStage):
             graph = GraphExcerpt(connection, has_ids=self.has_ids)
         read = [(document, row) for document, row in read_documents(inputs, graph.items) if document.id in predicted]
         output.counts.read.update(articles=len(read), facts=inputs.count("predictions"))
+        articles = {document.id: row for document, row in read}
+        dropped.update((document.id, []) for document, _ in read)
+
         tagged = self._tagged([document for document, _ in read], inputs, context)
+        verified = verify_sentences(verifier, self._proposed(tagged, predicted, graph, dropped))
         time_left = TimeLeft("The verifier", len(read), "documents")
-        for (document, mentions), (_, row) in zip(tagged, read, strict=True):
-            offsets = Offsets(document.text, sources.get(document.id))
-            drop = partial(_drop, output, document)
-            found = self._statements(document, mentions, predicted[document.id], graph, verifier, drop)
-            for number, (sentence, facts) in enumerate(found):
-                first, qualified = facts[0], [fact for fact in facts if isinstance(fact, ResolvedFact)]
-                head, tail, *values = (
-                    _meaning(mention, sentence, document, offsets)
-                    for mention in (first.head, first.tail, *(fact.value for fact in qualified))
-                )
-                head = head._replace(is_named=bool(head.value) or is_a_new_name(head.name, document))
-                relation, *qualifiers = (
-                    NamedProperty(label.id, label.name)
-                    for label in (first.relation, *(fact.qualifier for fact in qualified))
-                )
-                stated = head, relation, tail, list(map(QualifierValue, qualifiers, values))
-                confidence = round(min(fact.prediction.confidence for fact in facts), 4)
-                yield Resolved(row["page_id"], document.id, number, *stated, confidence, sentence.text, row["url"])
+        for document, sentences in groupby(verified, lambda pair: pair[0].document):
+            offsets, row = Offsets(document.text, sources.get(document.id)), articles[document.id]
+            drop, numbers = partial(_drop, dropped, document), count()
+            for (_, reading, facts), assessed in sentences:
+                for term in statements(stated(facts, assessed, reading.tokens, self.settings.threshold, drop)):
+                    meant = statement_of(term, reading.sentence, document, offsets)
+                    confidence = round(min(fact.prediction.confidence for fact in term), 4)
+                    text = reading.sentence.text
+                    yield Resolved(row["page_id"], document.id, next(numbers), *meant, confidence, text, row["url"])
             time_left.advance()
 
     def _tagged(
@@ -110,45 +120,24 @@ class Resolve(TableStage):
         for document, names, pronouns in zip(documents, named, referring, strict=True):
             yield document, [*names, *fuzzy[document.id], *pronouns, *find_literals(document)]
 
-    def _statements(
+    def _proposed(
         self,
-        document: Document,
-        mentions: Sequence[Mention],
-        predicted: _Predicted,
+        tagged: Iterable[tuple[Document, list[Mention]]],
+        predicted: dict[str, _Predicted],
         graph: GraphExcerpt,
-        verifier: Verifier,
-        drop: Drop,
-    ) -> Iterator[tuple[SentenceRow, Sequence[AnyFact]]]:
-        readings = _readings(document, mentions)
-        for start, predictions in predicted.items():
-            reading = readings.get(start)
-            if not reading:
-                for prediction in predictions:
-                    drop(prediction, "sentence with too many mentions", None)
-                continue
-            facts = linked(reading, self._verifiable(predictions, drop), graph, drop)
-            assessed = verifier.verify(for_the_verifier(facts, reading, document, graph)) if facts else []
-            scored = list(zip(facts, assessed, strict=True))
-            sure = [fact for fact, (score, _) in scored if score >= self.settings.threshold]
-            stated, scores = [], []
-            for fact, (score, reason) in scored:
-                is_stated = score >= self.settings.threshold
-                # One sure value shows that the relation is right, so the rest of its list need only be likely.
-                if not is_stated and score >= UNSURE_BELOW:
-                    is_stated = any(other in sure for other in listed_with(fact, facts, reading.tokens))
-                if is_stated:
-                    stated.append(fact)
-                    scores.append(score)
-                else:
-                    drop(fact.prediction, f"unstated: {reason}", score)
-            kept = []
-            for fact, score in zip(stated, scores, strict=True):
-                objection = conflict(fact, stated)
-                if objection:
-                    drop(fact.prediction, objection, score)
-                else:
-                    kept.append(fact)
-            yield from ((reading.sentence, term) for term in statements(kept))
+        dropped: _Dropped,
+    ) -> Iterator[tuple[_Proposed, list[AlignedFact]]]:
+        """Yield each sentence's linked facts, and the same as the verifier reads them."""
+        for document, mentions in tagged:
+            readings, drop = _readings(document, mentions), partial(_drop, dropped, document)
+            for start, predictions in predicted[document.id].items():
+                reading = readings.get(start)
+                if not reading:
+                    for prediction in predictions:
+                        drop(prediction, "sentence with too many mentions", None)
+                    continue
+                facts = linked(reading, self._verifiable(predictions, drop), graph, drop)
+                yield _Proposed(document, reading, facts), for_the_verifier(facts, reading, document, graph)
 
     def _verifiable(self, predictions: list[Prediction], drop: Drop) -> list[Prediction]:
         """Return the predictions that the verifier may be shown. A user's own may take every fact to have a value."""
@@ -160,9 +149,8 @@ class Resolve(TableStage):
         return [prediction for prediction in predictions if not prediction.is_plain]
 
 
-def _drop(output: Output, document: Document, prediction: Prediction, reason: str, score: float | None) -> None:
-    output.counts.dropped[reason] += 1
-    output.add([dropped_prediction(document, prediction, reason, score)])
+def _drop(dropped: _Dropped, document: Document, prediction: Prediction, reason: str, score: float | None) -> None:
+    dropped[document.id].append(dropped_prediction(document, prediction, reason, score))
 
 
 def _predicted(inputs: Tables) -> dict[str, _Predicted]:
@@ -189,18 +177,3 @@ def _readings(document: Document, mentions: Iterable[Mention]) -> dict[int, Tagg
         else:
             readings[-1].mentions.append(row)
     return {reading.sentence.start: reading for reading in readings}
-
-
-def _meaning(mention: MentionRow, sentence: SentenceRow, document: Document, offsets: Offsets) -> Meaning:
-    spans = token_spans(sentence.text)
-    left, right = spans[mention.start][0], spans[mention.stop - 1][1]
-    words, (start, end) = sentence.text[left:right], offsets.of(sentence.start + left, sentence.start + right)
-    value: str | None = words if is_unlinked(mention.value) else mention.value
-    name, key = value or words, None
-    if mention.kind == "item":
-        item = document.item(mention.value)
-        value, name = None if is_unlinked(mention.value) else value, item.name or item.title or words
-        key = value or unlinked_key(name, sentence.start + left, document)
-    is_named = bool(value) or is_a_name(name)
-    numeric = mention.units, mention.rounds_from, mention.rounds_to, likely_units(mention.units, document.text)
-    return Meaning(mention.kind, value, name, offsets.source[start:end], start, end, is_named, *numeric, key)

@@ -7,6 +7,7 @@ workers go on whether or not anyone is waiting for their records.
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -31,19 +32,20 @@ def run_overlapped(run: Run, before: Sequence[TableStage], local: TableStage, af
     parts = list(after.shards(tables | unwritten))
     records: dict[str, ShardRecord] = {}
 
-    def following(part: int) -> Shard[Any]:
-        return Shard(after, parts[part] | run.tables_of([here.finish(part)]), run.folder, len(parts))
+    def following(part: int, among: int = 1) -> Shard[Any]:
+        return Shard(after, parts[part] | run.tables_of([here.finish(part)]), run.folder, among)
 
-    ready = []
-    for part in here.records:
-        record = run.reusable(following(part))
+    pending = []
+    for part in here.largest_first:
+        record = run.reusable(following(part)) if part in here.records else None
         if record:
             records[record.fingerprint] = record
         else:
-            ready.append(part)
+            pending.append(part)
+    pending.sort(key=lambda part: part not in here.records)  # the workers can start on those at once
     reused, started = len(records), time.monotonic()
     with progress_of(local.name, len(parts), "shards", len(here.records)) as here.show:
-        for record in run.execute(_MadeWhenAsked(following, [*ready, *here.unfinished])):
+        for record in run.execute(_MadeWhenAsked(partial(following, among=len(pending)), pending)):
             records[record.fingerprint] = record
 
     shards = [following(part) for part in range(len(parts))]
@@ -59,6 +61,7 @@ class _LocalStage:
     def __init__(self, run: Run, stage: TableStage) -> None:
         self._run = run
         self.shards = run.shards_of(stage)
+        self.largest_first = sorted(range(len(self.shards)), key=lambda part: -self.shards[part].size)
         found = {part: run.reusable(shard) for part, shard in enumerate(self.shards)}
         self.records = {part: record for part, record in found.items() if record}
         self.reused = len(self.records)
@@ -67,7 +70,7 @@ class _LocalStage:
 
     @property
     def unfinished(self) -> list[int]:
-        return [part for part in range(len(self.shards)) if part not in self.records]
+        return [part for part in self.largest_first if part not in self.records]
 
     def finish(self, part: int) -> ShardRecord:
         if part not in self.records:

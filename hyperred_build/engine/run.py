@@ -80,8 +80,9 @@ class Run:
             shard.among = len(pending)
         reused, started = len(records), time.monotonic()
         with progress_of(stage.name, reused + len(pending), "shards", reused) as show:
-            # Last first: only a dump's last segment can tell that it is truncated, and later parts are larger.
-            for record in self.execute(pending[::-1]):
+            # Largest first, so that none is left to run alone. Of equal ones the last goes first, as only a dump's
+            # last segment can tell that it is truncated.
+            for record in self.execute(sorted(pending, key=lambda shard: shard.size)[::-1]):
                 records[record.fingerprint] = record
                 show(len(records))
         self.accept(stage, shards, [records[shard.fingerprint] for shard in shards])

@@ -177,6 +177,10 @@ class Stage(ABC, Generic[InputsT]):
     def shards(self, tables: Tables) -> Iterable[InputsT]:
         """List the units of work, given the tables of the earlier stages."""
 
+    def size(self, inputs: InputsT) -> int:
+        """Return a number that grows with the time that a shard takes, if its shards differ much."""
+        return 0
+
     @abstractmethod
     def run(self, inputs: InputsT, output: Output) -> None: ...
 
@@ -203,6 +207,9 @@ class TableStage(Stage[Tables]):
         if not self.reads_by_part:
             return [whole]
         return [whole | part for part in tables.parts(self.reads_by_part)]
+
+    def size(self, inputs: Tables) -> int:
+        return sum(file.path.stat().st_size for name in self.reads_by_part for file in inputs.files[name])
 
     def check(self, shards: Iterable[tuple[Tables, ShardRecord]]) -> None:
         records = [record for _, record in shards]
@@ -262,6 +269,10 @@ class Shard(Generic[InputsT]):
     @cached_property
     def fingerprint(self) -> str:
         return json_hash([self.stage.identity, self.inputs.identity])
+
+    @property
+    def size(self) -> int:
+        return self.stage.size(self.inputs)
 
     def run(self) -> ShardRecord:
         output = Output(self.folder, self.stage.writes, self.among)

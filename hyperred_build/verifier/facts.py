@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple, TypeGuard
+from itertools import islice
+from typing import NamedTuple, TypeGuard, TypeVar
 
 from duckdb import DuckDBPyConnection
 
@@ -17,6 +18,10 @@ FIRMLY_REJECTED_BELOW = 0.02
 """A fact with a lower score is seldom stated. docs/quality.md has the figures for each band."""
 UNSURE_FROM, UNSURE_BELOW = 0.15, 0.7
 """Between these scores, a fact may well be stated, though it is dropped by default."""
+
+_SENTENCES_AT_ONCE = 256
+
+T = TypeVar("T")
 
 
 class Placed(NamedTuple):
@@ -138,6 +143,18 @@ class Verifier(Collaborator, ABC):
     def for_shard(self, context: Context) -> AbstractContextManager["Verifier"]:
         """Provide the verifier with which to work through one shard."""
         return nullcontext(self)
+
+
+def verify_sentences(
+    verifier: Verifier, sentences: Iterator[tuple[T, Sequence[AlignedFact]]]
+) -> Iterator[tuple[T, list[Assessment]]]:
+    """Yield each sentence with its facts' assessments. The verifier gets many at once, to share among its threads."""
+    while batch := list(islice(sentences, _SENTENCES_AT_ONCE)):
+        facts = [fact for _, its_facts in batch for fact in its_facts]
+        assessed = list(zip(facts, verifier.verify(facts), strict=True)) if facts else []
+        assessments = (assessment for _, assessment in assessed)
+        for sentence, its_facts in batch:
+            yield sentence, list(islice(assessments, len(its_facts)))
 
 
 def read_facts(connection: DuckDBPyConnection) -> Iterator[list[AlignedFact]]:

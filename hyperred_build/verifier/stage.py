@@ -1,16 +1,13 @@
 """The stage that scores how likely it is that each aligned fact is stated. `Select` acts on the scores."""
 
 from dataclasses import dataclass
-from itertools import chain, islice
 
 from hyperred_build.engine.database import sql
 from hyperred_build.engine.progress import TimeLeft
 from hyperred_build.engine.stage import Output, TableStage
 from hyperred_build.engine.tables import Tables
 from hyperred_build.records.rows import FactScore
-from hyperred_build.verifier.facts import Verifier, read_facts
-
-_SENTENCES_AT_ONCE = 256
+from hyperred_build.verifier.facts import Verifier, read_facts, verify_sentences
 
 
 @dataclass(frozen=True)
@@ -37,10 +34,8 @@ class Verify(TableStage):
             context.connect() as connection,
         ):
             connection.execute(sql("verify/items"))
-            by_sentence = read_facts(connection)
             time_left = TimeLeft("The verifier", inputs.count("alignments"), "facts")
-            while facts := list(chain.from_iterable(islice(by_sentence, _SENTENCES_AT_ONCE))):
+            for facts, assessed in verify_sentences(verifier, ((facts, facts) for facts in read_facts(connection))):
                 output.counts.read["alignments"] += len(facts)
-                assessed = zip(facts, verifier.verify(facts), strict=True)
-                output.add(FactScore(fact.fact_id, *assessment) for fact, assessment in assessed)
+                output.add(FactScore(fact.fact_id, *answer) for fact, answer in zip(facts, assessed, strict=True))
                 time_left.advance(len(facts))

@@ -22,7 +22,7 @@ class Count(Stage):
         return map(Number, (1, 2, 3))
 
     def run(self, inputs, output):
-        output.add_table(self.name, Number, [inputs])
+        output.add_table(self.name, Number, [inputs, *(Number(n) for n in range(-99, 100) if inputs.identity == 2)])
 
 
 @pytest.fixture
@@ -65,9 +65,15 @@ def overlapped(tmp_path, events):
 
 def test_the_local_stage_runs_while_workers_have_shards_of_both_its_neighbours(overlapped, events):
     assert overlapped() == [2, 4, 6]
-    assert events.index("predict 1") < events.index("link 1")
+    assert events.index("predict 2") < events.index("link 1")
     assert events.index("submit resolve") < events.index("predict 3")
     assert "submit predict" not in events
+
+
+def test_every_stage_starts_with_its_largest_part(overlapped, events):
+    overlapped()
+    for stage in ("link", "predict", "resolve"):
+        assert next(event for event in events if event.startswith(stage)) == f"{stage} 2"
 
 
 def test_a_second_run_does_only_what_was_lost(overlapped, events, tmp_path):

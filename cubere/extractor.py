@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from cubere.catalogue import MODELS, PRECISIONS, Precision
 from cubere.data import Fact, Sentence
 from cubere.errors import CubeREError
+from cubere.garbage import rare_collection
 from cubere.network.batches import CPU_PIECES_AT_ONCE, Arrays, Batch, Integers, SentenceGroup, Window, groups, to_device
 from cubere.network.devices import reporting_memory
 from cubere.network.encoder import WordEncoder
@@ -171,6 +172,7 @@ class Extractor(Trainable):
         facts = [[fact for passage in passages for fact in passage.extractions(next(found))] for passages in split]
         return facts[0] if isinstance(text, str) else facts
 
+    @rare_collection()
     def extract(self, sentences: Sequence[Sequence[str]], *, threshold: float | None = None) -> list[Found]:
         """Return the facts in each tokenised sentence. Pass many at once: they are batched by length."""
         if any(isinstance(tokens, str) for tokens in sentences):

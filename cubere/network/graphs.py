@@ -1,11 +1,10 @@
 """CUDA graphs, which replay a step's thousand small kernels at the cost of launching one."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 import torch
 
+from cubere.garbage import no_collection
 from cubere.network.batches import Batch
 
 
@@ -38,18 +37,7 @@ class Graphed:
             self._function(batch)
         torch.cuda.current_stream().wait_stream(self._stream)
         graph = torch.cuda.CUDAGraph()
-        with _no_collection(), torch.cuda.graph(graph, self._pool, self._stream, capture_error_mode="thread_local"):
+        # Were the collector to free an earlier graph meanwhile, the recording would fail.
+        with no_collection(), torch.cuda.graph(graph, self._pool, self._stream, capture_error_mode="thread_local"):
             self._function(batch)
         return graph
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Hold the garbage collector back. Were it to free an earlier graph during a recording, that would fail."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

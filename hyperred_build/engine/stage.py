@@ -1,6 +1,5 @@
 """The shape of every stage: it lists its shards, and turns one shard into Parquet files."""
 
-import gc
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,6 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
+from cubere.garbage import rare_collection
 from cubere.storage.files import contents_hash, flush_to_disk
 from hyperred_build.engine import database
 from hyperred_build.engine.collaborator import Collaborator, Context, collaborators_of, plain_fields
@@ -276,17 +276,6 @@ class Shard(Generic[InputsT]):
 
     def run(self) -> ShardRecord:
         output = Output(self.folder, self.stage.writes, self.among)
-        with _rare_garbage_collection():
+        with rare_collection():
             self.stage.run(self.inputs, output)
             return output.commit(self.stage.name, self.fingerprint)
-
-
-@contextmanager
-def _rare_garbage_collection() -> Iterator[None]:
-    """Rows form no cycles. Looking for some as often as Python does takes a tenth of a build."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)

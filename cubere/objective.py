@@ -1,8 +1,8 @@
 """What the sentence models learn from, in the shapes that suit each device."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from math import ceil
 from random import Random
 from typing import TYPE_CHECKING
@@ -11,10 +11,21 @@ import torch
 from torch import Tensor, nn
 
 from cubere.data import Sentence
-from cubere.network.batches import CPU_PIECES_AT_ONCE, Batch, SentenceGroup, Window, groups, round_up, to_device
+from cubere.network.batches import (
+    CPU_PIECES_AT_ONCE,
+    Batch,
+    SentenceGroup,
+    Window,
+    groups,
+    packed_whole,
+    round_up,
+    sizes_of,
+    to_device,
+)
 from cubere.network.encoder import WordEncoder
 from cubere.network.graphs import Graphed
 from cubere.network.muon import MuonAdamW
+from cubere.network.packing import FixedPackings
 from cubere.network.precision import mixed_precision
 from cubere.recipe import Recipe
 from cubere.swapping import Swapper
@@ -77,15 +88,21 @@ class Windows(Objective[Sequence[Window]]):
         for length in sorted(by_length, reverse=True):
             yield [by_length[length]] * min(self._recipe.batch_size, len(self._windows))
 
-    def _groups(self, windows: Sequence[Window]) -> Iterator[SentenceGroup]:
-        """Cut a batch into groups: as large as a GPU's memory should bear, and small on a CPU, which packs them."""
-        cost = self._model.cost
-        if self._on_gpu:
-            return groups(windows, budget=_GPU_PIECES_AT_ONCE, fixed_shapes=self._graphed, cost=cost)
-        packed = self._model.encoder.is_bert_like
-        if packed or self._recipe.pooled_batches > 1:
-            return groups(windows, budget=CPU_PIECES_AT_ONCE, packed=packed, cost=cost)
-        return groups(windows, budget=_PADDED_CPU_PIECES_AT_ONCE, cost=cost)
+    def _groups(self, windows: Sequence[Window]) -> Iterable[SentenceGroup]:
+        """Cut a batch into groups: as large as a GPU's memory should bear, and small on a CPU."""
+        cut = partial(groups, windows, cost=self._model.cost)
+        if self._graphed and windows:
+            packed = packed_whole(windows, self._packings, budget=_GPU_PIECES_AT_ONCE)
+            return [packed] if packed else cut(budget=_GPU_PIECES_AT_ONCE, fixed_shapes=True)
+        if self._on_gpu:  # without graphs it waits for the host, which packing would only add to
+            return cut(budget=_GPU_PIECES_AT_ONCE)
+        if self._model.encoder.is_bert_like:
+            return (group.packed() for group in cut(budget=CPU_PIECES_AT_ONCE))
+        return cut(budget=CPU_PIECES_AT_ONCE if self._recipe.pooled_batches > 1 else _PADDED_CPU_PIECES_AT_ONCE)
+
+    @cached_property
+    def _packings(self) -> FixedPackings:
+        return FixedPackings(*sizes_of(self._windows))
 
 
 def make_optimizer(model: "Extractor", recipe: Recipe) -> torch.optim.AdamW:

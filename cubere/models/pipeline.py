@@ -63,7 +63,9 @@ class Pipeline(Extractor):
         asked = [(window, triplet) for window in group.windows for triplet in _triplets(window)]
         questions = [self._question(window, triplet) for window, triplet in asked] or group.windows[:1]
         longest = max(len(window.pieces) for window in questions)
-        tagged = SentenceGroup(questions, len(questions), longest, group.words, facts=0, packed=group.packed)
+        tagged = SentenceGroup(questions, len(questions), longest, group.words, facts=0)
+        if group.packing:
+            tagged = tagged.packed()
         tags = np.full((tagged.rows, tagged.words), PADDING)
         for row, (window, triplet) in enumerate(asked):
             tags[row, : window.words] = _OUTSIDE

@@ -1,10 +1,10 @@
 """From tokenised sentences to padded or packed tensors on a device."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from cubere.data import Fact
+from cubere.network.packing import FixedPackings, Packing, tightest
 
 Integers = NDArray[np.int64]
 Arrays = dict[str, NDArray[Any]]
@@ -25,9 +26,6 @@ LENGTH_STEP = 16
 
 _CELLS_A_PIECE = 64
 """So many cells of a table take about as much memory in training as a piece does in BERT-base."""
-
-_ATTENDED_A_PIECE = 400
-"""In training on a CPU, attending to so many pieces takes a piece about as long as the rest of the encoder does."""
 
 CPU_PIECES_AT_ONCE = 1024
 """Each group costs a pass over all the weights, and sentences of like length have little padding to save."""
@@ -58,8 +56,12 @@ class SentenceGroup:
     pieces: int
     words: int
     facts: int
-    packed: bool = False
-    """Whether the encoder reads several windows in a row. The layers above it still have a row for each."""
+    packing: Packing | None = None
+    """If the encoder reads several windows in a row. The layers above it still have a row for each."""
+
+    def packed(self) -> Self:
+        """Return the same windows, packed as tightly as pays."""
+        return replace(self, packing=tightest(*sizes_of(self.windows)))
 
     @cached_property
     def lengths(self) -> Integers:
@@ -75,7 +77,7 @@ class SentenceGroup:
     def inputs(self) -> Arrays:
         """Return what the encoder reads, and the number of words in each row."""
         first_pieces = self.by_word(np.concatenate([window.first_pieces for window in self.windows]))
-        return (self._packed() if self.packed else self._padded()) | {
+        return (self._packed(self.packing) if self.packing else self._padded()) | {
             "first_pieces": first_pieces,
             "lengths": self.lengths,
         }
@@ -88,13 +90,13 @@ class SentenceGroup:
         attended[:, 0] = True  # a row of padding must attend to something
         return {"pieces": pieces, "attended": attended}
 
-    def _packed(self) -> Arrays:
+    def _packed(self, packing: Packing) -> Arrays:
         """Return the rows of pieces, each piece's window and position there, and where each window starts in them all.
 
         Padding counts as one more window, so that it attends to itself.
         """
         sizes = self._counts([window.pieces for window in self.windows])
-        shape, starts = pack(sizes.tolist())
+        shape, starts = (packing.rows, packing.length), np.array(packing.starts)
         pieces, positions, owners = np.zeros(shape, np.int64), np.zeros(shape, np.int64), np.full(shape, -1)
         places = ranges(starts, sizes)
         pieces.put(places, np.concatenate([window.pieces for window in self.windows]))
@@ -113,13 +115,11 @@ def groups(
     *,
     budget: int,
     fixed_shapes: bool = False,
-    packed: bool = False,
     cost: Callable[[Window, int], int] | None = None,
 ) -> Iterator[SentenceGroup]:
     """Sort windows by length and cut them into groups of at most `budget` pieces, padding included.
 
     `cost` says how many pieces a window counts for when padded to a length. Each row counts as its group's dearest.
-    Groups of fixed shapes are never packed.
     """
     ordered = sorted(windows, key=lambda window: len(window.pieces), reverse=True)
     start = 0
@@ -135,37 +135,26 @@ def groups(
             yield SentenceGroup(members, max(1, min(len(ordered), budget // dearest)), length, length, round_up(facts))
         else:
             words = max(len(window.first_pieces) for window in members)
-            yield SentenceGroup(members, len(members), length, words, facts, packed)
+            yield SentenceGroup(members, len(members), length, words, facts)
         start += len(members)
 
 
-def pack(sizes: list[int]) -> tuple[tuple[int, int], Integers]:
-    """Return the shape of some rows that hold runs of these sizes, and where each run starts in the flattened rows.
+def packed_whole(windows: Sequence[Window], packings: FixedPackings, *, budget: int) -> SentenceGroup | None:
+    """Return a batch as one packed group of a fixed shape, if it fits that, and that saves padding within `budget`."""
+    ordered = sorted(windows, key=lambda window: len(window.pieces), reverse=True)
+    length, facts = round_up(len(ordered[0].pieces)), round_up(max(len(window.facts) for window in ordered) or 1)
+    packing = packings.pack(*sizes_of(ordered), longest=length)
+    if not packing:
+        return None
+    pieces = packing.rows * packing.length
+    if pieces >= len(ordered) * length or max(pieces, packing.pairs // _CELLS_A_PIECE) > budget:
+        return None
+    return SentenceGroup(ordered, len(ordered), length, length, facts, packing)
 
-    Longer rows fill better, but every piece pays for attending to its whole row. So several lengths are tried.
-    """
 
-    def work(packing: tuple[tuple[int, int], Integers]) -> int:
-        (rows, length), _ = packing
-        return rows * length * (_ATTENDED_A_PIECE + length)
-
-    longest = max(sizes)
-    return min((_first_fit(sizes, length) for length in range(longest, 2 * longest + 1, 4)), key=work)
-
-
-def _first_fit(sizes: list[int], most: int) -> tuple[tuple[int, int], Integers]:
-    """Put each run in the first row that has room for it within `most` places."""
-    filled: list[int] = []
-    rows, columns = [], []
-    for size in sizes:
-        row = next((row for row, used in enumerate(filled) if used + size <= most), len(filled))
-        if row == len(filled):
-            filled.append(0)
-        rows.append(row)
-        columns.append(filled[row])
-        filled[row] += size
-    length = max(filled)
-    return (len(filled), length), np.array(rows) * length + np.array(columns)
+def sizes_of(windows: Sequence[Window]) -> tuple[list[int], list[int]]:
+    """Return each window's number of pieces, and its number of words."""
+    return [len(window.pieces) for window in windows], [window.words for window in windows]
 
 
 def table_cost(length: int) -> int:

@@ -54,7 +54,11 @@ def step_without_values(trainer):
 
 @pytest.mark.parametrize("name", ["cubere", "span"])
 def test_a_step_reads_no_value_back(name, tiny_encoder, sentences):
-    assert step_without_values(as_on_a_gpu(name, tiny_encoder, sentences[:2])) == [True, True]
+    trainer, packed = as_on_a_gpu(name, tiny_encoder, sentences[:16]), set()
+    backward = trainer.objective._backward
+    trainer.objective._backward = lambda batch: (packed.add("owners" in batch), backward(batch))
+    assert step_without_values(trainer) == [True, True]
+    assert packed == {False, True}
 
 
 @pytest.mark.parametrize("read", [torch.Tensor.item, bool, torch.nonzero, lambda loss: loss[loss > 0]])
@@ -78,6 +82,21 @@ def test_a_groups_table_is_within_the_budget(name, tiny_encoder, sentences):
     long = trainer.model.encoder.windows([Sentence(("He",))])[0]._replace(pieces=[5] * 256, first_pieces=[*range(256)])
     trainer.objective._windows = [long] * 32
     assert max(batch["table"].numel() for batch in shapes_of(trainer, 1)) <= 4096 * 64
+
+
+def test_random_batches_are_packed_and_replay_a_few_shapes(tiny_encoder, sentences):
+    trainer = as_on_a_gpu("cubere", tiny_encoder, sentences, batch_size=25)
+    rehearsed = len(list(trainer.objective.rehearsals()))
+    batches = shapes_of(trainer, 24)[rehearsed:]
+    assert len(batches) == 24
+    assert len({(batch["owners"].shape, batch["pairs"].shape) for batch in batches}) == 1
+    assert len({tuple(tensor.shape for tensor in batch.values()) for batch in batches}) <= rehearsed
+
+
+def test_a_batch_too_large_for_the_budget_is_cut_and_padded(tiny_encoder, sentences):
+    batches = shapes_of(as_on_a_gpu("cubere", tiny_encoder, sentences * 3, batch_size=600), 1)
+    assert not any("owners" in batch for batch in batches)
+    assert max(batch["pieces"].numel() for batch in batches) <= 4096
 
 
 def test_the_longest_shape_is_recorded_first(tiny_encoder, sentences):

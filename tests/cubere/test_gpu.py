@@ -25,7 +25,12 @@ def test_graphs_in_bfloat16_give_the_literal_loss_and_gradients(random_model, se
     windows = random_model.encoder.windows(sentences)
     trainer = Trainer(random_model, windows, Recipe(), seed=0, accelerator=Accelerator())
     short = [window for window in windows if len(window.pieces) <= 16]
-    for batch in (windows[:16], short[:16], windows[16:32], short[16:32]):  # two shapes: recorded, then replayed
+    for batch in (
+        windows[:16],
+        short[:16],
+        windows[16:32],
+        short[16:32],
+    ):  # packed and padded, then replayed
         loss = trainer.backward(batch)
         expected = literal.loss(reference, batch)
         reference.zero_grad()

@@ -164,14 +164,16 @@ def gold_table(group: SentenceGroup, relations: list[str]) -> NDArray[np.int16]:
 def table_targets(group: SentenceGroup, relations: list[str]) -> Arrays:
     """Return the gold table. A packed group's lists its real cells, with their words and the diagonal's places."""
     table = gold_table(group, relations)
-    if not group.packed:
+    if not group.packing:
         return {"table": table}
     rows, heads, tails = (table != PADDING).nonzero()
     diagonal = np.zeros((group.rows, group.words), np.int64)
     own = np.flatnonzero(heads == tails)
     diagonal[rows[own], heads[own]] = own
     pairs = rows * group.words + np.stack([heads, tails])
-    return {"pairs": pairs, "table": table[rows, heads, tails], "diagonal": diagonal}
+    unused = 0, group.packing.pairs - len(rows)  # of a fixed shape
+    labels = np.pad(table[rows, heads, tails], unused, constant_values=PADDING)
+    return {"pairs": np.pad(pairs, [(0, 0), unused]), "table": labels, "diagonal": diagonal}
 
 
 def gold_cube(batch: Batch, positions: Tensor, real: Tensor) -> Tensor:

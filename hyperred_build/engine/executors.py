@@ -8,12 +8,13 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, as_completed
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent import futures
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pickle import PicklingError
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
 import loky
 
@@ -21,9 +22,6 @@ from cubere.console import console
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.manifest import ShardRecord
 from hyperred_build.engine.stage import RunSettings, Shard
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 Executor = Callable[[Sequence[Shard[Any]]], Iterator[ShardRecord]]
 """Runs shards in any order, and yields each one's record as it finishes."""
@@ -33,7 +31,7 @@ Executors = Callable[[RunSettings], AbstractContextManager[Executor]]
 _DASK_SECONDS = 20
 _NEVER_RESTART = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}  # loky takes a worker that has loaded a model for one that leaks
 
-WORKER_DIED = (
+_WORKER_DIED = (
     "A worker process was killed, most likely for lack of memory. "
     "Run the build again, with fewer workers if it recurs: finished shards are kept."
 )
@@ -46,32 +44,33 @@ def run_here(shards: Sequence[Shard[Any]]) -> Iterator[ShardRecord]:
         yield shard.run()
 
 
-def executor_for(settings: RunSettings) -> AbstractContextManager[Executor]:
-    return dask_cluster(settings.dask) if settings.dask else process_pool(settings.worker_count)
+@dataclass
+class Pool:
+    """An executor that hands the shards to other processes."""
 
+    size: int
+    processes: Callable[[], futures.Executor]  # which may start them, so it is called only when they are needed
+    died: type[Exception]  # what a future raises when its worker is gone
+    is_on_this_machine: bool
 
-@contextmanager
-def process_pool(workers: int) -> Iterator[Executor]:
-    """Provide an executor whose workers start when first needed, and outlive neither a failure nor this process.
+    def __call__(self, shards: Sequence[Shard[Any]]) -> Iterator[ShardRecord]:
+        return self.records(map(self.submit, shards)) if self.is_needed_for(shards) else run_here(shards)
 
-    Unlike those of multiprocessing, loky's workers do not run the user's script again.
-    """
-    pool = None
+    def is_needed_for(self, shards: Sequence[Shard[Any]]) -> bool:
+        return not self.is_on_this_machine or min(self.size, len(shards)) > 1
 
-    def execute(shards: Sequence[Shard[Any]]) -> Iterator[ShardRecord]:
-        nonlocal pool
-        if workers == 1 or len(shards) < 2:
-            yield from run_here(shards)
-            return
-        if pool is None:
-            pool = loky.ProcessPoolExecutor(
-                workers, initializer=_start_worker, initargs=[console.quiet], env=_NEVER_RESTART
-            )
+    def submit(self, shard: Shard[Any]) -> futures.Future[ShardRecord]:
+        return self.processes().submit(shard.run)
+
+    def records(self, submitted: Iterable[futures.Future[ShardRecord]]) -> Iterator[ShardRecord]:
+        """Yield each shard's record as it finishes."""
         try:
-            for future in as_completed([pool.submit(shard.run) for shard in shards]):
+            for future in futures.as_completed(list(submitted)):
                 yield future.result()
-        except BrokenExecutor:
-            raise BuildError(WORKER_DIED) from None
+        except self.died:
+            raise BuildError(_WORKER_DIED) from None
+        except futures.CancelledError:
+            raise BuildError("Dask's scheduler was lost. Run the build again: finished shards are kept.") from None
         except PicklingError as error:
             reason = str(error.__cause__).strip('"\n').rpartition("\n")[2]
             raise BuildError(
@@ -79,34 +78,35 @@ def process_pool(workers: int) -> Iterator[Executor]:
                 "Have it open files and connections at its first use, or set --workers to 1."
             ) from None
 
-    try:
-        yield execute
-    finally:
-        if pool:
-            pool.shutdown(kill_workers=True)
+
+def executor_for(settings: RunSettings) -> AbstractContextManager[Pool]:
+    return dask_cluster(settings.dask) if settings.dask else process_pool(settings.worker_count)
 
 
 @contextmanager
-def dask_cluster(address: str) -> Iterator[Executor]:
-    """Provide an executor on a cluster. When one of its workers dies, Dask gives that worker's shards to another."""
-    with dask_client(address) as client:
-        import distributed
+def process_pool(workers: int) -> Iterator[Pool]:
+    """Provide workers that start when first needed, and outlive neither a failure nor this process.
 
-        def execute(shards: Sequence[Shard[Any]]) -> Iterator[ShardRecord]:
-            futures = [client.submit(shard.run, pure=False) for shard in shards]
-            try:
-                for future in distributed.as_completed(futures, loop=client.loop):
-                    yield future.result()
-            except distributed.KilledWorker:
-                raise BuildError(WORKER_DIED) from None
+    Unlike those of multiprocessing, loky's workers do not run the user's script again.
+    """
+    with ExitStack() as stack:
 
-        yield execute
+        @cache
+        def processes() -> futures.Executor:
+            started = loky.ProcessPoolExecutor(
+                workers, initializer=_start_worker, initargs=[console.quiet], env=_NEVER_RESTART
+            )
+            stack.callback(started.shutdown, kill_workers=True)
+            return cast(futures.Executor, started)
+
+        yield Pool(workers, processes, futures.BrokenExecutor, is_on_this_machine=True)
 
 
 @contextmanager
-def dask_client(address: str) -> Iterator["Client"]:
+def dask_cluster(address: str) -> Iterator[Pool]:
+    """Provide a cluster's workers. When one of them dies, Dask gives its shards to another."""
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise BuildError("--dask needs the dask extra: run pip install '.[dask]' in the hyperred checkout.") from None
     with ExitStack() as stack:
@@ -115,7 +115,8 @@ def dask_client(address: str) -> Iterator["Client"]:
             client.wait_for_workers(1, timeout=_DASK_SECONDS)
         except (OSError, ValueError) as error:
             raise BuildError(f"No Dask scheduler with a worker answers at {address}: {error}") from None
-        yield client
+        processes = client.get_executor(pure=False)
+        yield Pool(sum(client.nthreads().values()), lambda: processes, KilledWorker, is_on_this_machine=False)
 
 
 @contextmanager

@@ -110,6 +110,27 @@ def test_the_build_command_goes_through_prefect_when_it_has_an_address(served, w
 
 
 @pytest.mark.slow
+def test_each_shard_that_a_worker_runs_is_a_task(served, world):
+    world.laureates(6)
+    world.spread(3)
+    result = served.run("hyperred", *world.arguments(), "--workers", 2)
+    assert "6 facts" in result.stdout, result.stderr
+    served.wait_for_tasks({"link 1 of 3", "link 3 of 3", "select 1 of 1"})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_shard_that_meets_bad_input_fails_without_a_traceback(served, world, workers):
+    world.laureates(6)
+    world.spread(3)
+    arguments = world.arguments()
+    world.wikipedia.write_bytes(world.wikipedia.read_bytes()[:-40])
+    result = served.run("hyperred", *arguments, "--workers", workers)
+    assert result.returncode == 1 and "Traceback" not in result.stderr, result.stderr
+    assert "truncated" in result.stderr.splitlines()[-1]
+
+
+@pytest.mark.slow
 def test_a_port_in_use_is_explained(served, capsys):
     port = served.environment["PREFECT_API_URL"].split(":")[2].removesuffix("/api")
     assert main(["serve", "--port", port]) == 1
@@ -118,7 +139,8 @@ def test_a_port_in_use_is_explained(served, capsys):
 
 @pytest.mark.slow
 def test_ctrl_c_during_a_run_cancels_it_and_ends_everything_quietly(world, tmp_path):
-    world.laureates(1)
+    world.laureates(6)
+    world.spread(3)
     port, asked, over = free_port(), threading.Event(), threading.Event()
     api = f"http://127.0.0.1:{port}/api"
     environment = os.environ | {"PREFECT_HOME": str(tmp_path / "prefect"), "DO_NOT_TRACK": "1"}
@@ -132,7 +154,7 @@ def test_ctrl_c_during_a_run_cancels_it_and_ends_everything_quietly(world, tmp_p
             assert any("Ctrl-C stops" in line for line in server.stdout)
             world.write()
             parameters = {"wikipedia": [str(world.wikipedia)], "wikidata": [str(world.wikidata)], "out": str(world.out)}
-            parameters |= {"linker": "spotlight", "spotlight_url": spotlight.url, "workers": 1}
+            parameters |= {"linker": "spotlight", "spotlight_url": spotlight.url, "workers": 2}
             deployment = httpx.get(f"{api}/deployments/name/build-hyperred/build-hyperred", timeout=60).json()["id"]
             submit = f"{api}/deployments/{deployment}/create_flow_run"
             httpx.post(submit, json={"parameters": parameters}, timeout=60).raise_for_status()

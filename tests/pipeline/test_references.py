@@ -189,6 +189,26 @@ def test_the_author_and_a_quotations_speaker(graph, subject, text, expected):
     assert graph.resolved(text, subject) == expected
 
 
+@pytest.mark.parametrize(
+    ("definition", "term", "meant"),
+    [
+        ("Acme, a wholly owned subsidiary of Brill Ltd", "Merger Sub", "acme"),
+        ("Acme, a firm of Bree, Orby", "Seller", "acme"),
+        ("Acme, a large, old firm", "Seller", "acme"),
+        ("Zeta Corp, a firm of Orby", "Seller", None),
+        ("Acme, a unit of Brill Ltd", "Brill", "brill"),
+        ("Acme, a unit of Brill Ltd", "Parent", "brill"),
+        ("Acme, a retailer, bought Brill Ltd", "Group", "brill"),
+        ("Zeta gave Acme a loan from Brill Ltd", "Group", "brill"),
+        ("In Orby, a deal was made with Brill Ltd", "Group", "brill"),
+    ],
+)
+def test_a_term_after_two_names_stands_for_the_one_that_it_defines(graph, definition, term, meant):
+    text = f'{definition} (the "{term}"). Tom Lee sued the {term}.'
+    uses = [shown for shown in (*graph.linked(text), *graph.resolved(text)) if f"{term}=" in shown]
+    assert {use.partition("=")[2] for use in uses} == {meant} - {None}
+
+
 def test_we_are_not_the_drug_that_a_paper_is_about():
     graph = Graph(KnownItem("drug", name="Pralixone", is_human=False, types=["drug"]))
     assert graph.resolved("We tested neurons.", subject="drug") == []

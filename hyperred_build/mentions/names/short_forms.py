@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from cubere.text import Span
+from hyperred_build.english import rules
 from hyperred_build.english.names import folded
 from hyperred_build.english.proper import (
     ORDINARY,
@@ -141,9 +142,17 @@ def _defined_beside(text: str, name: Mention) -> str | None:
     given = pattern("short_form_in_brackets").match(text, name.stop)
     if not given:
         return None
-    if given["quoted"]:
-        return given["quoted"] if _can_be_a_name(given["quoted"]) else None
+    if term := given["quoted"]:
+        return term if _can_be_a_name(term) and _is_its_term(text, name, term) else None
     return given["initials"] if _abbreviates(given["initials"], text[name.start : name.stop]) else None
+
+
+def _is_its_term(text: str, name: Mention, term: str) -> bool:
+    """Tell `Acme, a unit of Brill Ltd ("Brill")` from `Acme, a unit of Brill Ltd (the "Seller")`, which is Acme's."""
+    written = text[name.start : name.stop]
+    if term.split()[0] in written or _abbreviates(term, written) or term.lower() in rules.words("terms_for_an_owner"):
+        return True
+    return not pattern("before_a_name_in_an_apposition").search(text, max(0, name.start - 130), name.start)
 
 
 def _abbreviates(short: str, name: str) -> bool:

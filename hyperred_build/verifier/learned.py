@@ -38,6 +38,10 @@ class LearnedVerifier(Verifier):
 
     def begin(self, folder: BuildFolder, documents: int) -> None:
         merge_replies(folder)
+        if self.examples:  # read here, once, so that every shard can recall them
+            with shard_replies(folder) as replies:
+                replace(self, replies=replies).encode([example.claim for example in self.examples])
+            merge_replies(folder)
 
     @contextmanager
     def for_shard(self, context: Context) -> Iterator[Verifier]:

@@ -1,6 +1,7 @@
 """The reader's machinery, on a tiny model with random weights."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -157,6 +158,17 @@ def test_teaching_fits_the_last_layer_and_reads_no_sentence_again(tiny_reader, o
     taught_that_jests_are_unstated(built)
     reads.clear()
     assert kept_in_jest(export(built.out)) == [1, 0] and not reads
+
+
+def test_the_shards_share_one_reading_of_what_was_taught(tiny_reader, own, reads, monkeypatch):
+    monkeypatch.setattr("hyperred_build.own.documents.stage.BATCH_BYTES", 30_000)
+    built = build(**own(60), **tiny_reader, workers=1)
+    assert len(built.shard_times["verify"]) > 1
+    taught_that_jests_are_unstated(built)
+    shutil.rmtree(built.out / "replies")
+    reads.clear()
+    export(built.out)
+    assert len(reads) == 60
 
 
 def test_weights_that_the_last_release_refitted_teach_the_reader_too(tiny_reader, own):

@@ -7,7 +7,7 @@ from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.pipeline import building
 from hyperred_build.pipeline.plan import Plan
-from hyperred_build.settings import OwnClass
+from hyperred_build.settings.types import OwnClass
 from hyperred_build.verifier import teaching
 from hyperred_build.verifier.judged import judged_facts
 from hyperred_build.verifier.learned import LearnedVerifier

@@ -15,7 +15,9 @@ import hyperred.cli
 from hyperred.errors import in_keywords
 from hyperred.reviewing import BuildReview
 from hyperred_build.engine.query import named_queries
-from hyperred_build.settings import GROUPS, ONE_RUN, Settings, choices, shown_default
+from hyperred_build.settings import GROUPS, Settings
+from hyperred_build.settings.groups import ONE_RUN, shown_default
+from hyperred_build.settings.types import choices
 
 DOCS = Path(__file__).parent
 MARKER = "<!-- `make reference` writes the rest of this page. -->\n"

@@ -10,7 +10,9 @@ from pydantic.fields import FieldInfo
 
 from hyperred.errors import Error, in_keywords
 from hyperred.parameters import Extracting, Fields, Nary
-from hyperred_build.settings import GROUPS, OR_OWN, Group
+from hyperred_build.settings import GROUPS
+from hyperred_build.settings.groups import Group
+from hyperred_build.settings.types import OR_OWN
 
 Result = TypeVar("Result")
 

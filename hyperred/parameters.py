@@ -8,7 +8,9 @@ from typing import Any, Literal, TypeVar
 from pydantic import Field
 from pydantic.fields import FieldInfo
 
-from hyperred_build.settings import EXPORT_GROUPS, GROUPS, Group, Location, Locations, Settings, Training
+from hyperred_build.settings import EXPORT_GROUPS, GROUPS, Settings
+from hyperred_build.settings.groups import Group, Training
+from hyperred_build.settings.types import Location, Locations
 
 Fields = dict[str, FieldInfo]
 Function = TypeVar("Function", bound=Callable[..., Any])

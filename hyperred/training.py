@@ -14,7 +14,8 @@ from hyperred_build.dataset.report import Report
 from hyperred_build.engine.errors import BuildError, NoFacts
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.pipeline.building import held
-from hyperred_build.settings import Settings, Training
+from hyperred_build.settings import Settings
+from hyperred_build.settings.groups import Training
 
 
 @contextmanager

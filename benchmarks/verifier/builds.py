@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import hyperred
 from hyperred_build.engine.query import open_build
-from hyperred_build.settings import Selection
+from hyperred_build.settings.groups import Selection
 from hyperred_build.verifier.facts import AlignedFact, Label, read_facts
 
 NAMES = ("broad", "replay", "corpus")

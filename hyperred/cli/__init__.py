@@ -14,7 +14,9 @@ from cubere.garbage import no_collection_at_exit
 from hyperred import __version__, parameters
 from hyperred.cli import annotate, commands, download
 from hyperred.errors import Error, NoFactsError, as_public_error
-from hyperred_build.settings import GROUPS, OR_OWN, choices, shown_default
+from hyperred_build.settings import GROUPS
+from hyperred_build.settings.groups import shown_default
+from hyperred_build.settings.types import OR_OWN, choices
 
 _NO_FACTS = 3  # an exit status. argparse has taken 2.
 _METAVARS = {"Path": "PATH", "int": "N", "float": "X", "date": "DATE", "ByteSize": "SIZE"}

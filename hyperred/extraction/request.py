@@ -14,7 +14,8 @@ from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.own.documents.files import document_files
 from hyperred_build.own.graph.files import graph_files, is_a_description
 from hyperred_build.pipeline import migrations
-from hyperred_build.settings import Settings, Tagging
+from hyperred_build.settings import Settings
+from hyperred_build.settings.groups import Tagging
 
 _THRESHOLD, _THRESHOLD_IF_NEW = 0.85, 0.93
 """The verifier learned from a graph's facts. A model's are wrong more often, above all those that the graph lacks."""

@@ -26,7 +26,8 @@ from hyperred_build.mentions.sentences import sentence_rows
 from hyperred_build.mentions.stages import read_documents
 from hyperred_build.records.documents import Coreference, Document, Mention
 from hyperred_build.records.rows import Extent, SentenceRow
-from hyperred_build.settings import OwnClass, Settings
+from hyperred_build.settings import Settings
+from hyperred_build.settings.types import OwnClass
 from hyperred_build.verifier.facts import AlignedFact, Verifier, verify_sentences
 
 _Predicted = dict[int, list[Prediction]]

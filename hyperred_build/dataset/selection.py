@@ -17,7 +17,8 @@ from hyperred_build.engine.errors import BuildError, NoFacts
 from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.engine.stage import Output, SqlStage
 from hyperred_build.engine.tables import Tables, arrow_table
-from hyperred_build.settings import Selection, Settings
+from hyperred_build.settings import Settings
+from hyperred_build.settings.groups import Selection
 from hyperred_build.verifier.facts import FIRMLY_REJECTED_BELOW, UNSURE_BELOW, UNSURE_FROM
 
 

@@ -8,7 +8,7 @@ import msgspec
 
 from cubere.nary.data import ARITY, NO_RELATION
 from hyperred_build.engine.errors import BuildError
-from hyperred_build.settings import read_toml
+from hyperred_build.settings.stated import read_toml
 
 SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("relations").glob("*.toml"))}
 LINK = ARITY + 1

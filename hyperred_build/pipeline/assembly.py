@@ -20,7 +20,8 @@ from hyperred_build.pipeline.joins import Align, Candidates, Index, Prefilter
 from hyperred_build.pipeline.own_classes import OwnCoreference, OwnLinker, OwnVerifier
 from hyperred_build.records.documents import Coreference, Linker
 from hyperred_build.records.inputs import Corpus, Graph
-from hyperred_build.settings import OwnClass, Settings
+from hyperred_build.settings import Settings
+from hyperred_build.settings.types import OwnClass
 from hyperred_build.verifier.facts import Verifier
 from hyperred_build.verifier.learned import LearnedVerifier
 from hyperred_build.verifier.linear import QuickVerifier

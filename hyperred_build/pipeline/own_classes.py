@@ -17,7 +17,7 @@ from hyperred_build.engine.collaborator import Collaborator, Context
 from hyperred_build.engine.errors import BuildError, Unavailable
 from hyperred_build.mentions.references.pronouns import PRONOUN, pronoun_mention
 from hyperred_build.records.documents import Coreference, Document, Linker, Mention
-from hyperred_build.settings import OwnClass
+from hyperred_build.settings.types import OwnClass
 from hyperred_build.verifier.facts import AlignedFact, Assessment, Verifier
 
 

@@ -10,7 +10,8 @@ from hyperred_build.engine.folder import BuildFolder
 from hyperred_build.pipeline import migrations
 from hyperred_build.pipeline.applicability import refuse_inapplicable
 from hyperred_build.pipeline.rebuilding import Rebuild
-from hyperred_build.settings import EXPORT_GROUPS, SAMPLE, SAMPLE_FOLDER, Settings, stated_settings, usual_linker
+from hyperred_build.settings import EXPORT_GROUPS, SAMPLE, SAMPLE_FOLDER, Settings, usual_linker
+from hyperred_build.settings.stated import stated_settings
 
 EXPORT_SETTINGS = frozenset(name for group in EXPORT_GROUPS for name in group.model_fields)
 

@@ -9,7 +9,8 @@ import hyperred
 from hyperred import parameters
 from hyperred.flows.build import build_hyperred, extract_hyperred, nary_hyperred, train_cubere
 from hyperred.flows.parameters import from_form
-from hyperred_build.settings import GROUPS, OwnClass
+from hyperred_build.settings import GROUPS
+from hyperred_build.settings.types import OwnClass
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,7 @@ PLUMBING = (
     "hyperred_build.wikimedia.dumps.compression",
     "cubere.console",
     "cubere.errors",
+    "cubere.garbage",
     "cubere.storage",
 )
 # These modules hold several stages, or also list the stages. What each stage reads of SQL is tested below.
@@ -106,7 +107,7 @@ def test_a_stage_declares_every_query_that_it_runs(world, monkeypatch, linker):
         ("hyperred_build/wikimedia/live/api.py", set()),
         ("hyperred_build/records/rows.py", set()),
         ("hyperred_build/mentions/dates.py", set()),
-        ("hyperred_build/settings.py", set()),
+        ("hyperred_build/settings/groups.py", set()),
         ("hyperred_build/engine/stage.py", set()),
         ("sql/macros.sql", set()),
     ],

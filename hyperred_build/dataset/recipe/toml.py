@@ -12,7 +12,8 @@ import tomlkit
 from hyperred_build.engine.errors import BuildError
 from hyperred_build.engine.fingerprints import json_hash
 from hyperred_build.engine.folder import Description
-from hyperred_build.settings import RECIPE_TABLE, SAMPLE, Settings, read_toml
+from hyperred_build.settings import SAMPLE, Settings
+from hyperred_build.settings.stated import RECIPE_TABLE, read_toml
 
 FILE_NAME = "recipe.toml"
 FORMAT_VERSION = 1

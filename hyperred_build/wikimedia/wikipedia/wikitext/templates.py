@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from hyperred_build.engine.errors import BuildError
-from hyperred_build.settings import read_toml
+from hyperred_build.settings.stated import read_toml
 from hyperred_build.wikimedia.wikipedia.wikitext.call import Call
 from hyperred_build.wikimedia.wikipedia.wikitext.formats import FORMATS
 from hyperred_build.wikimedia.wikipedia.wikitext.phrases import FUNCTIONS

@@ -12,7 +12,6 @@ from cubere.arguments import add_training_commands, count, keywords
 from cubere.catalogue import DEFAULT_ENCODERS, DEFAULT_MODEL, MODELS, PAPER, PRECISIONS
 from cubere.conversion import cli as conversion
 from cubere.errors import CubeREError, require_training_extra
-from cubere.garbage import no_collection_at_exit
 from cubere.nary.cli import add_commands
 from cubere.prediction.passages import Origin, Passage, input_files, is_read_from, read_passages, split_text
 from cubere.scoring import Score
@@ -25,7 +24,6 @@ _SENTENCES_AT_ONCE = 10_000
 def main(argv: Sequence[str] | None = None) -> None:
     """Run a command. A fault that the user can mend ends in one line, with no traceback."""
     arguments = _parser().parse_args(argv)
-    no_collection_at_exit()
     try:
         arguments.command(arguments)
     except BrokenPipeError:

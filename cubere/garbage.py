@@ -1,6 +1,5 @@
 """Keeping Python's garbage collector out of the way."""
 
-import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,8 +26,3 @@ def no_collection() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-def no_collection_at_exit() -> None:
-    """Leave the memory to the system. Once torch is loaded, going through it takes a second of every command."""
-    atexit.register(gc.freeze)

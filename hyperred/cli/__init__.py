@@ -10,7 +10,6 @@ from typing import get_origin
 
 from pydantic.fields import FieldInfo
 
-from cubere.garbage import no_collection_at_exit
 from hyperred import __version__, parameters
 from hyperred.cli import annotate, commands, download
 from hyperred.errors import Error, NoFactsError, as_public_error
@@ -24,7 +23,6 @@ _METAVARS = {"Path": "PATH", "int": "N", "float": "X", "date": "DATE", "ByteSize
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(arguments))
-    no_collection_at_exit()
     try:
         with as_public_error():
             options.pop("run")(**options)

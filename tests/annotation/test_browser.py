@@ -125,6 +125,7 @@ def test_one_person_mends_a_sentence_by_keyboard_and_mouse(built, review, start_
 
 
 @pytest.mark.mayors
+@pytest.mark.slow
 def test_one_person_mends_and_flags_on_a_phone(built, store, review, start_server):
     name = only(review, "Mayor")
     _, address = start_server("--annotators=1")
@@ -165,6 +166,7 @@ def test_one_person_mends_and_flags_on_a_phone(built, store, review, start_serve
 
 
 @pytest.mark.mayors
+@pytest.mark.slow
 def test_no_key_or_click_answers_a_fact_that_was_not_read(review, start_server):
     only(review, "Chair")
     _, address = start_server()
@@ -199,6 +201,7 @@ def test_no_key_or_click_answers_a_fact_that_was_not_read(review, start_server):
         assert answers(page) == ["invalid triplet", ""]
 
 
+@pytest.mark.slow
 def test_nothing_unsaved_is_lost_and_nothing_saved_is_replaced_unseen(review, store, start_server):
     first, _, second, third, *_ = review.sample.aligned  # one is kept for Bo, who signs in below
     _, address = start_server("--annotators=1")
@@ -341,6 +344,7 @@ def test_a_killed_server_loses_no_answer_and_the_page_waits_for_it(store, tasks,
         expect(ada.locator("#sentence mark")).to_have_text(tasks[2].words)
 
 
+@pytest.mark.slow
 def test_teaching_asks_of_train_and_saves_each_answer(built, store, start_server):
     _, address = start_server("--teach=2")
     with chromium() as visit:

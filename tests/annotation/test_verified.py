@@ -38,6 +38,7 @@ def held_out(built):
     }
 
 
+@pytest.mark.slow
 def test_one_person_gets_precision_recall_and_a_test_set_with_the_mended_sentences(built, alone, annotate):
     train = built.exported["train.json"]
     assert not any("Mayor" in text for text in held_out(built))
@@ -140,6 +141,7 @@ def test_a_users_own_documents_and_graph_are_reviewed_alike(tmp_path):
     assert list(held_out(export(built.out, verified=True)).values()) == [[[("site", "in Orby")]]]
 
 
+@pytest.mark.slow
 def test_another_build_inherits_what_was_mended_and_added(world, tmp_path):
     add_mayors(world, 20)
     earlier = world.build(out=tmp_path / "earlier")

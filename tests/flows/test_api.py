@@ -23,6 +23,7 @@ def test_importing_the_package_imports_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
+@pytest.mark.slow
 def test_the_api_and_the_command_write_the_same_and_can_be_silent(world, tmp_path, capfd):
     world.laureates(10)
     built = hyperred.build(**world.write() | {"out": str(tmp_path / "api")}, progress=False)

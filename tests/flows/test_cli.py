@@ -78,6 +78,7 @@ def after(seconds, *call):
         timer.cancel()
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_sql_whichever_thread_has_the_work():
     for _ in range(8):
         with opened(threads=4) as database, after(60, database.interrupt) as rescue:
@@ -130,6 +131,7 @@ def test_bad_settings_are_named(run, tmp_path, toml, message):
     ("text", "stage"),
     [("Vey won.", "gate"), ("Vey won the [[Prize]].", "align"), ("Vey won the [[Prize]] in 1950.", "select")],
 )
+@pytest.mark.slow
 def test_an_empty_dataset_fails_says_where_the_facts_were_lost_and_can_be_queried(world, run, text, stage):
     world.state(world.item("Vey", text), AWARD, world.item("Prize"), {WHEN: "1950"})
     assert f"lost at the {stage} stage" in run(*world.arguments(), "--min-count", "10", status=3)

@@ -141,6 +141,7 @@ def test_a_failed_rebuild_leaves_the_last_good_one_to_query_and_export(world):
     assert built.exported == last_good
 
 
+@pytest.mark.slow
 def test_a_users_open_connection_neither_breaks_a_rebuild_nor_damages_its_database(world):
     world.laureates(10)
     built = world.build()

@@ -50,6 +50,7 @@ def test_a_folder_that_moves_alone_keeps_its_inputs(_project, tmp_path):
     assert Plan.for_build(out=out).settings.documents == [_project / "notes"]
 
 
+@pytest.mark.slow
 def test_a_renamed_document_keeps_its_split_and_its_judgements(copy):
     built, notes = Built(copy / "out"), copy / "notes"
     store = JudgementLog(BuildFolder(built.out))

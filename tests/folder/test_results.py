@@ -108,6 +108,7 @@ def test_a_kill_at_any_rename_leaves_one_whole_dataset(built, tmp_path, monkeypa
     assert fatal > 3
 
 
+@pytest.mark.slow
 def test_a_model_is_called_stale_until_another_is_trained_and_a_real_folder_is_kept(built, capsys, monkeypatch):
     def train(dataset, out, **recipe):
         out.mkdir(parents=True)

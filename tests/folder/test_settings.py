@@ -106,6 +106,7 @@ def test_other_inputs_replace_a_build_only_when_told_to(world, built, tmp_path):
     assert len(other.build(out=built.out, overwrite=True).facts()) == 3
 
 
+@pytest.mark.slow
 def test_a_changed_an_added_or_a_moved_file_is_no_replacement(world, built, tmp_path):
     world.laureates(2, "Vey Medal")
     world.write()

@@ -51,6 +51,7 @@ def mayors(world, count):
         world.state(world.item(name, text, gender=FEMALE), OFFICE, office, {START: "1950", END: "1960"})
 
 
+@pytest.mark.slow
 def test_an_article_keeps_its_split_as_the_input_grows_and_the_settings_change(world):
     world.laureates(30)
     mayors(world, 10)
@@ -64,6 +65,7 @@ def test_an_article_keeps_its_split_as_the_input_grows_and_the_settings_change(w
     assert not first.items() < splits(export(built.out, relations="", resplit=True)).items()
 
 
+@pytest.mark.slow
 def test_the_seed_of_training_moves_nothing(world):
     mayors(world, 30)
     built = world.build(max_per_label=30, negatives=0.5)
@@ -103,6 +105,7 @@ def test_the_corpus_loses_few_facts_to_leaks(corpus_build):
     assert 0.6 < corpus_build.column("SELECT avg((split = 'train')::INT) FROM facts")[0] < 0.8
 
 
+@pytest.mark.slow
 def test_splits_from_is_a_copy_with_the_verdicts_and_negatives_of_its_source(world, tmp_path):
     mayors(world, 30)
     earlier = world.build(out=tmp_path / "earlier", negatives=1)
@@ -124,6 +127,7 @@ def test_splits_from_is_a_copy_with_the_verdicts_and_negatives_of_its_source(wor
     assert export(later.out).exported == before
 
 
+@pytest.mark.slow
 def test_excluded_sentences_are_copied_and_their_light_edits_stay_out_too(world, tmp_path):
     world.laureates(20)
     before = world.build().lines("train")

@@ -40,6 +40,7 @@ def aligned(built):
     return built.rows("FROM aligned_facts ORDER BY fact_id")
 
 
+@pytest.mark.slow
 def test_every_way_to_mention_an_item_gives_the_facts_of_the_dumps(world, wikimedia, live):
     vey = world.item(
         "Ada Vey",
@@ -72,6 +73,7 @@ def test_every_way_to_mention_an_item_gives_the_facts_of_the_dumps(world, wikime
     assert unmentioned not in wikimedia.asked("claims")
 
 
+@pytest.mark.slow
 def test_a_folder_of_introductions_fetches_what_whole_articles_need(world, wikimedia, live):
     vey = world.item(
         "Ada Vey", "Ada Vey won the [[Orby Prize]] in 1950.\n== Work ==\n[[Tom Orr]] joined [[Acme]] in 1953."
@@ -124,6 +126,7 @@ def test_200_corpus_articles_give_the_facts_of_the_dumps(shared_data, corpus_bui
     assert len(wikimedia.requests) < 120
 
 
+@pytest.mark.slow
 def test_lag_refusals_dropped_connections_and_short_replies_change_nothing(world, wikimedia, live):
     world.laureates(60)
     expected = live(out=world.folder / "calm")
@@ -159,6 +162,7 @@ def test_an_interrupted_fetch_resumes(world, wikimedia, live):
     assert not any("wikipedia" in request.path for request in wikimedia.requests)
 
 
+@pytest.mark.slow
 def test_refresh_fetches_only_what_changed(world, wikimedia, live):
     world.laureates(3)
     before = live().facts()
@@ -186,6 +190,7 @@ def test_a_refresh_that_fails_loses_nothing(world, wikimedia, live):
     assert live().exported == exported
 
 
+@pytest.mark.slow
 def test_categories_with_depth_limit_and_cycles(world, wikimedia, live):
     world.laureates(5)
     world.page("Alias", "", redirect="Ada Vey5")

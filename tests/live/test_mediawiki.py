@@ -36,6 +36,7 @@ def dumped(mediawiki, folder):
     return build(wikipedia=folder / "backup.xml", wikidata=ENTITIES, out=folder / "dumped", min_count=1)
 
 
+@pytest.mark.slow
 def test_a_live_build_matches_a_build_of_the_wikis_own_dump(mediawiki, live, tmp_path):
     built, from_dump = live(category="Sample"), dumped(mediawiki, tmp_path)
     articles = "FROM articles WHERE title NOT IN ('Main Page', '1. FC Orby') ORDER BY page_id"

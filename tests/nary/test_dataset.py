@@ -147,6 +147,7 @@ def test_a_users_definitions_set_the_order_and_the_first_relation_of_a_tuple_win
     assert dropped(families, "tuples")["further relation of a tuple"] == 12
 
 
+@pytest.mark.slow
 def test_an_export_and_a_rebuild_keep_the_table_files_and_shards(families, capsys):
     built = nary(families)
     rows, written = built.rows("FROM nary_examples"), files(families)
@@ -178,6 +179,7 @@ def test_an_export_and_a_rebuild_keep_the_table_files_and_shards(families, capsy
         (["--negatives", "-1"], "greater than or equal to 0"),
     ],
 )
+@pytest.mark.slow
 def test_a_run_that_fails_says_why_and_keeps_the_last_dataset(families, capsys, options, message):
     rows, written = nary(families).rows("FROM nary_examples"), files(families)
     status = main(["nary", str(families.out), "--workers", "1", "--parser", str(families.parser), *options])

@@ -44,6 +44,7 @@ def mixed(world):
     return world
 
 
+@pytest.mark.slow
 def test_an_article_has_one_split_in_both_datasets_whichever_dealt_it_and_keeps_it(mixed):
     exported = Built(mixed.out).exported
     nary(mixed)
@@ -68,6 +69,7 @@ def test_dealing_the_build_again_is_announced_and_followed(mixed, capsys):
     assert agree(mixed)
 
 
+@pytest.mark.slow
 def test_a_build_that_takes_anothers_splits_takes_these_too_and_trains_on_the_rest(mixed, tmp_path):
     nary(mixed)
     first = split_of(mixed, ARTICLES)

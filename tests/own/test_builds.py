@@ -105,6 +105,7 @@ def test_a_limit_takes_the_first_documents(built):
     assert built.report["stages"]["documents"]["dropped"] == {"beyond the limit on documents": 4}
 
 
+@pytest.mark.slow
 def test_shards_change_no_fact_and_a_changed_document_redoes_its_own(tmp_path, monkeypatch):
     monkeypatch.setattr(own, "BATCH_BYTES", 1)
     settings = write(tmp_path)
@@ -120,6 +121,7 @@ def test_shards_change_no_fact_and_a_changed_document_redoes_its_own(tmp_path, m
     ]
 
 
+@pytest.mark.slow
 def test_documents_meet_wikidata_whose_tables_then_outlive_their_build(world):
     world.state(world.item("Ada Vey", gender=FEMALE), EMPLOYER, world.item("Acme"), {START: "2004"})
     (documents := world.folder / "ada.md").write_text("---\nsubject: Q1000\n---\nShe joined **Acme** in 2004.")

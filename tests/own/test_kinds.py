@@ -141,6 +141,7 @@ External links \nShe worked for Tern from 1999.
 Living people"""
 
 
+@pytest.mark.slow
 def test_hugging_faces_copy_of_wikipedia_is_read_as_wikipedia(tmp_path):
     texts = {"Ada Vey": ARTICLE, "Vey": "Vey may refer to:\n\n Ada Vey"}
     rows = [

@@ -79,6 +79,7 @@ def test_one_bzip2_stream_is_cut_between_its_blocks(tmp_path):
 
 
 @pytest.mark.parametrize("compress", [gzip.compress, bz2.compress])
+@pytest.mark.slow
 def test_one_huge_file_is_shared_out_and_a_lost_shard_alone_is_read_again(world, monkeypatch, compress):
     monkeypatch.setattr("hyperred_build.wikimedia.dumps.cuts._SMALLEST_SEGMENT", 50_000)
     world.laureates(3)

@@ -87,6 +87,7 @@ def test_repeated_and_unclosed_markup_takes_no_more_than_linear_time(world):
     assert "Ada Vey1" in Built(world.out).column("SELECT title FROM facts")
 
 
+@pytest.mark.slow
 def test_no_opening_or_page_makes_a_readers_pattern_backtrack(world):
     world.laureates(1)
     for number, opening in enumerate(["#redirect", "#redirect:", "{{"]):
@@ -99,6 +100,7 @@ def test_no_opening_or_page_makes_a_readers_pattern_backtrack(world):
     assert "not a Wikipedia XML dump" in capped(world, wikipedia=other).stderr
 
 
+@pytest.mark.slow
 def test_pages_and_sentences_past_a_limit_are_skipped_and_counted(world):
     world.laureates(1)
     world.page("Giant line", "word " * 5_000_000)

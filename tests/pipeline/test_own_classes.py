@@ -36,6 +36,7 @@ class Answering:
         return [self.answer] * len(facts)
 
 
+@pytest.mark.slow
 def test_objects_link_resolve_and_verify_and_their_state_counts(world):
     ada, prize = world.item("Ada Vey"), world.item("Orby Prize")
     world.page("Diary", "Ada Vey wrote this. Yours truly won the Orby Prize in 1950.")

@@ -31,6 +31,7 @@ def test_a_small_corpus_has_several_equal_parts_and_a_full_one_no_more_than_it_n
     assert max(lengths) - min(lengths) <= count
 
 
+@pytest.mark.slow
 def test_the_dataset_is_the_same_however_the_corpus_is_cut(world, tmp_path, monkeypatch):
     world.laureates(12)
     world.build(out=tmp_path / "whole")

@@ -1,8 +1,11 @@
 """Builds with the gazetteer."""
 
+import pytest
+
 from tests.world import AWARD, FEMALE, WHEN, World, build
 
 
+@pytest.mark.slow
 def test_the_linker_follows_the_kind_of_corpus(tmp_path):
     world = World(tmp_path)
     text = "The jury chose Ada Vey. She won the Orby Prize in 1950."

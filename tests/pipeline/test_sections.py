@@ -80,6 +80,7 @@ def test_an_article_past_a_limit_keeps_its_beginning(body, read_in_full):
     assert dropped == {"section: over limit: article length, with all after it": 1}
 
 
+@pytest.mark.slow
 def test_sections_add_facts_to_a_folder_and_leave_those_of_the_introduction_as_they_were(world):
     vey = world.item(
         "Ada Vey",

@@ -89,6 +89,7 @@ def test_users_restrict_the_labels_by_id_name_or_the_papers_list(world):
         world.build(relations="award recieved")
 
 
+@pytest.mark.slow
 def test_export_selects_again_without_the_dumps_and_matches_a_fresh_build(world, tmp_path):
     world.laureates(20)
     built, fresh = world.build(), world.build(out=tmp_path / "fresh", seed=3)

@@ -84,6 +84,7 @@ def test_the_test_split_can_be_the_facts_after_a_date(world):
     assert built.report["settings"]["test_after"] is None
 
 
+@pytest.mark.slow
 def test_a_larger_build_keeps_an_earlier_dev_and_test(world, tmp_path):
     world.laureates(30)
     earlier = Built(shutil.copytree(world.build().out, tmp_path / "earlier"))

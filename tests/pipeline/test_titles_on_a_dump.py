@@ -27,6 +27,7 @@ def test_only_the_listed_articles_are_read_and_links_still_follow_redirects(worl
     assert "2 of the 4 titles" in said and "Nobody" in said and "list Ada Vey4 instead" in said
 
 
+@pytest.mark.slow
 def test_a_folder_keeps_its_dump_when_titles_come_change_and_go(world, titles):
     out = world.build().out
     for listed in (["Ada Vey2"], ["Ada Vey2", "Ada Vey3"]):

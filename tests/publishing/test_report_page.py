@@ -4,6 +4,7 @@ from html import unescape
 from typing import get_args
 
 import duckdb
+import pytest
 from playwright.sync_api import expect
 
 from cubere.data import read_sentences
@@ -69,6 +70,7 @@ def test_examples_are_bounded_repeatable_and_include_rare_labels(world, monkeypa
     assert page_text(world.build(out=world.folder / "again", workers=2)) == page
 
 
+@pytest.mark.slow
 def test_scores_reach_the_page_while_the_database_is_in_use_and_leave_with_their_dataset(world):
     world.laureates(20)
     built = world.build()
@@ -85,6 +87,7 @@ def test_scores_reach_the_page_while_the_database_is_in_use_and_leave_with_their
     assert "0.667" not in page_text(built)
 
 
+@pytest.mark.slow
 def test_examples_can_be_searched_and_filtered_in_a_browser(world):
     world.laureates(20)
     prize, mayor = world.item("Vey Medal"), world.item("Mayor")
@@ -128,6 +131,7 @@ def test_a_card_names_its_entities_and_gives_the_score_and_a_search_finds_them(w
     assert "She won the Golden Loom" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_reason_explains_itself_and_leads_to_examples_a_command_and_back(world, monkeypatch, capsys):
     monkeypatch.setattr(rendering, "EXAMPLES", 2)
     world.laureates(20)

@@ -84,6 +84,7 @@ def test_another_kind_of_server_is_not_taken_for_one_that_finds_nothing(world, s
         (RESET, RETRIES + 1),
     ],
 )
+@pytest.mark.slow
 def test_one_failed_article_is_counted_and_alone_is_asked_for_again(world, service, winners, reply, attempts):
     winners(3)
     service.fault = lambda text: reply if "Vey1x" in text else None
@@ -118,6 +119,7 @@ def test_many_failures_stop_the_build(world, service, winners, count):
     assert not (world.out / "dataset").exists()
 
 
+@pytest.mark.slow
 def test_a_service_that_dies_midway_costs_no_finished_work(world, service, winners, tmp_path):
     winners(30)
     clean = world.build(**using(service), out=tmp_path / "clean")
@@ -143,6 +145,7 @@ def test_a_service_that_dies_midway_costs_no_finished_work(world, service, winne
     assert finished and all(path.stat().st_mtime_ns == written for path, written in finished.items())
 
 
+@pytest.mark.slow
 def test_a_kept_answer_that_is_damaged_is_asked_for_again(world, service, winners):
     winners(1)
     facts = world.build(**using(service)).facts()

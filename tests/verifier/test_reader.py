@@ -66,6 +66,7 @@ def test_a_score_depends_on_no_other_fact_and_on_no_number_of_workers(tiny_reade
     assert alone.items() <= together.items() and len(set(together.values())) == 9
 
 
+@pytest.mark.slow
 def test_nothing_is_read_twice_as_a_build_grows_or_its_settings_move(tiny_reader, own, reads):
     built = build(**own(4), **tiny_reader)
     scores = dict(built.rows(SCORES))
@@ -103,6 +104,7 @@ def test_another_model_is_refused_as_the_base(empty_cache, tiny_base, own, tmp_p
             build(**own(2), verify="learned", reader_base=folder)
 
 
+@pytest.mark.slow
 def test_the_merged_model_needs_no_base_and_a_damaged_one_is_named(tiny_reader, own, empty_cache, tmp_path):
     build(**own(2), **tiny_reader)
     load_encoder.cache_clear()
@@ -152,6 +154,7 @@ def kept_in_jest(built):
     return built.column(query)
 
 
+@pytest.mark.slow
 def test_teaching_fits_the_last_layer_and_reads_no_sentence_again(tiny_reader, own, reads):
     built = build(**own(60), **tiny_reader)
     assert kept_in_jest(built) != [1, 0]
@@ -171,6 +174,7 @@ def test_the_shards_share_one_reading_of_what_was_taught(tiny_reader, own, reads
     assert len(reads) == 60
 
 
+@pytest.mark.slow
 def test_weights_that_the_last_release_refitted_teach_the_reader_too(tiny_reader, own):
     built = build(**own(60), verify="quick")
     path = taught_path(taught_that_jests_are_unstated(built))

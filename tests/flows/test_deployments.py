@@ -127,7 +127,7 @@ def test_a_shard_that_meets_bad_input_fails_without_a_traceback(served, world, w
     world.wikipedia.write_bytes(world.wikipedia.read_bytes()[:-40])
     result = served.run("hyperred", *arguments, "--workers", workers)
     assert result.returncode == 1 and "Traceback" not in result.stderr, result.stderr
-    assert "truncated" in result.stderr.splitlines()[-1]
+    assert "truncated" in result.stderr.partition("\nhyperred: ")[2]
 
 
 @pytest.mark.slow

@@ -64,12 +64,13 @@ def extract(options, workers):
     return timed(lambda: hyperred.extract(options.model, workers=workers, progress=False, **settings))
 
 
-def write_documents(options):
+def write_documents(build, path, count):
+    """Write some of a build's articles as a user's documents."""
     import hyperred
 
-    query = f"SELECT document_id AS id, text FROM articles ORDER BY md5(document_id) LIMIT {options.documents}"
-    rows = hyperred.sql(options.work / "build-1", query).arrow().to_pylist()
-    (options.work / "documents.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    query = f"SELECT document_id AS id, text FROM articles ORDER BY md5(document_id) LIMIT {count}"
+    rows = hyperred.sql(build, query).arrow().to_pylist()
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
 
 
 def compare(name, measure, options, written):
@@ -93,7 +94,7 @@ def main():
     options = parser.parse_args()
     compare("A build", build, options, "build-{}/dataset/train.json")
     if options.model:
-        write_documents(options)
+        write_documents(options.work / "build-1", options.work / "documents.jsonl", options.documents)
         in_a_new_process(extract, options, options.workers)
         compare("An extraction without its model", extract, options, "statements-{}.jsonl")
 

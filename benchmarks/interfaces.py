@@ -17,7 +17,8 @@ from itertools import takewhile
 from pathlib import Path
 
 import hyperred
-from benchmarks.measuring import measured, show
+from benchmarks.cores import write_documents
+from benchmarks.measuring import measured, run, show
 from hyperred_build.settings import SAMPLE
 
 SCRIPTS = Path(sys.executable).parent
@@ -39,8 +40,7 @@ def settings_of(command, dumps, out, model):
         return {"wikipedia": dumps, "wikidata": dumps, "out": out}
     if command == "extract":
         documents = out.with_suffix(".documents.jsonl")
-        query = f"SELECT document_id AS id, text FROM articles ORDER BY md5(document_id) LIMIT {DOCUMENTS}"
-        documents.write_text("".join(json.dumps(row) + "\n" for row in hyperred.sql(out, query).arrow().to_pylist()))
+        write_documents(out, documents, DOCUMENTS)
         return {"model": model, "input": documents, "build": out, "out": out.with_suffix(".jsonl")}
     return {"out": out} | {"train": TRAINING, "nary": {"relations": "honours"}, "export": {"min_count": 2}}[command]
 
@@ -79,12 +79,6 @@ def prefect(work):
             yield submit
         finally:
             server.terminate()
-
-
-def run(*words, **environment):
-    result = subprocess.run(words, env=os.environ | environment, capture_output=True, text=True)
-    if result.returncode:
-        sys.exit(result.stdout + result.stderr)
 
 
 def time_commands(interface, call, commands, options):

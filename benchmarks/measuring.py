@@ -1,5 +1,6 @@
 """Time and memory of a command with all its processes, and of a stretch of this process."""
 
+import os
 import resource
 import subprocess
 import sys
@@ -53,11 +54,16 @@ def disk_of(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*"))
 
 
+def run(*words: object, **environment: str) -> None:
+    """Run a command, and stop with what it printed if it fails."""
+    result = subprocess.run(list(map(str, words)), env=os.environ | environment, capture_output=True, text=True)
+    if result.returncode:
+        sys.exit(result.stdout + result.stderr)
+
+
 def run_module(module: str, *arguments: object) -> Cost:
     with measured(children=True) as cost:
-        result = subprocess.run([sys.executable, "-m", module, *map(str, arguments)], capture_output=True, text=True)
-    if result.returncode:
-        sys.exit(result.stderr)
+        run(sys.executable, "-m", module, *arguments)
     return cost
 
 

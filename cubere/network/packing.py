@@ -30,11 +30,11 @@ def tightest(pieces: Sequence[int], words: Sequence[int]) -> Packing:
 
     Longer rows fill better, but every piece pays for attending to its whole row. So several lengths are tried.
     """
-    packings = []
+    packings, pairs = [], _pairs(words)
     for most in range(max(pieces), 2 * max(pieces) + 1, 4):
         places, filled = _first_fit(pieces, most)
         length = max(filled)
-        packings.append(Packing(len(filled), length, _flattened(places, length), _pairs(words)))
+        packings.append(Packing(len(filled), length, _flattened(places, length), pairs))
     return min(packings, key=lambda packing: packing.rows * packing.length * (_ATTENDED_A_PIECE + packing.length))
 
 
